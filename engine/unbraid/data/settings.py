@@ -1,12 +1,17 @@
 """Settings are declared once, as fields of a record. The form, the flags and the checks follow from them."""
 
-from collections.abc import Mapping
+import inspect
+import re
+import textwrap
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from numbers import Integral, Real
-from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Self, TypeVar, get_args, get_origin, get_type_hints
 
 from unbraid.data.errors import InputError
+
+Documented = TypeVar("Documented", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
@@ -14,7 +19,7 @@ class Setting:
     """One field of a settings record, as a form or a command line needs to know it."""
 
     name: str
-    type: type
+    type: Any
     default: Any
     """A default of None means that the value is chosen from the data, or that the feature is off."""
     choices: tuple[str, ...]
@@ -23,6 +28,16 @@ class Setting:
     flag: str
     advanced: bool
     limits: tuple[float, float] | None
+    metavar: str
+    """Stands for the value in `--help`. By default it follows from the type."""
+
+    @property
+    def doc(self) -> str:
+        """Its entry among the parameters of a NumPy-style docstring."""
+        kind = f"{{{', '.join(map(repr, self.choices))}}}" if self.choices else self.type.__name__
+        default = "optional" if self.default is None else f"default={self.default!r}"
+        text = textwrap.fill(self.help, 96, initial_indent="    ", subsequent_indent="    ")
+        return f"{self.name} : {kind}, {default}\n{text}"
 
     def check(self, value: Any) -> None:
         """Raise `InputError` unless `value` is allowed."""
@@ -46,12 +61,11 @@ def setting(
     flag: str,
     advanced: bool = False,
     limits: tuple[float, float] | None = None,
+    metavar: str = "",
 ) -> Any:
     """Declare a field of a `SettingsRecord`."""
-    return field(
-        default=default,
-        metadata={"label": label, "help": help, "flag": flag, "advanced": advanced, "limits": limits},
-    )
+    words = {"label": label, "help": help, "flag": flag, "metavar": metavar}
+    return field(default=default, metadata=words | {"advanced": advanced, "limits": limits})
 
 
 @dataclass(frozen=True)
@@ -65,8 +79,13 @@ class SettingsRecord:
     @property
     def changed(self) -> dict[str, Any]:
         """The values that are not the defaults."""
-        values = {each: getattr(self, each.name) for each in self.declared()}
-        return {each.name: value for each, value in values.items() if value != each.default}
+        values = ((each, getattr(self, each.name)) for each in self.declared())
+        return {each.name: value for each, value in values if value != each.default}
+
+    @classmethod
+    def taken_from(cls, keywords: dict[str, Any]) -> Self:
+        """Those of the keywords that it declares, which are removed from them."""
+        return cls(**{each.name: keywords.pop(each.name) for each in cls.declared() if each.name in keywords})
 
     @classmethod
     def from_values(cls, values: Mapping[str, Any]) -> Self:
@@ -84,6 +103,30 @@ class SettingsRecord:
             Setting(item.name, default=item.default, **_read_hint(hints[item.name]), **item.metadata)
             for item in fields(cls)
         )
+
+
+def takes_settings(*records: type[SettingsRecord]) -> Callable[[Documented], Documented]:
+    """Have `help` show the declared settings of a function or a class.
+
+    In the signature they take the place of `**settings`. In the docstring they take that of a line
+    `{settings}`, unless it describes them itself. Without `**settings`, only those in the signature count.
+    """
+
+    def document(target: Documented) -> Documented:
+        signature, text = inspect.signature(target), inspect.cleandoc(target.__doc__ or "")
+        own = {name: each for name, each in signature.parameters.items() if each.kind != each.VAR_KEYWORD}
+        declared = {each.name: each for record in records for each in record.declared()}
+        if len(own) < len(signature.parameters):
+            for name, each in declared.items():
+                own.setdefault(
+                    name, inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=each.default)
+                )
+            target.__signature__ = signature.replace(parameters=list(own.values()))  # type: ignore[attr-defined]
+        wanted = (name for name in own if name in declared and not re.search(f"^{name} :", text, re.M))
+        target.__doc__ = text.replace("{settings}", "\n".join(declared[name].doc for name in wanted))
+        return target
+
+    return document
 
 
 def _read_hint(hint: Any) -> dict[str, Any]:
