@@ -11,10 +11,11 @@ from unbraid.data.arrays import Array
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress
+from unbraid.dsp.sir import Scores
 from unbraid.dynamics.potential import Landscape
 from unbraid.separation.fitting.fit_copy import FitCopy
 from unbraid.separation.fitting.principal import PrincipalAxes
-from unbraid.separation.judging.measures import SIR_LIMIT_DB, SignalToInterference, check_truth
+from unbraid.separation.judging.measures import SignalToInterference, check_truth
 from unbraid.separation.potentials.kurtosis import Kurtosis, SignedKurtosis
 from unbraid.separation.potentials.log_cosh import LogCosh
 from unbraid.separation.potentials.variance import OrderedVariance
@@ -112,6 +113,4 @@ def _against_truth(mixture: Mixture, truth: Mixture, space: Spectrum) -> Callabl
 def _against_axes(variances: Array, minor: bool, frame: Array) -> float:
     """The mean SIR when the true sources are the exact components, each wanted in its own output."""
     powers = (variances[:, np.newaxis] * frame**2)[:: -1 if minor else 1]
-    wanted = powers.diagonal().copy()
-    np.fill_diagonal(powers, 0)
-    return float(np.clip(10 * np.log10(wanted / powers.sum(axis=0)), -SIR_LIMIT_DB, SIR_LIMIT_DB).mean())
+    return float(Scores.of(powers.T, source=np.arange(frame.shape[1])).sir.mean())

@@ -13,8 +13,9 @@ import numpy as np
 from unbraid.compute.threads import single_threaded_blas
 from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
+from unbraid.dsp.sir import Scores
 from unbraid.dynamics.snapshot import Snapshot
-from unbraid.separation.judging.measures import Judge, Scores
+from unbraid.separation.judging.measures import Judge
 
 if TYPE_CHECKING:
     from unbraid.separation.result import Result

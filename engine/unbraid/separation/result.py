@@ -11,11 +11,12 @@ from unbraid.data.arrays import Array
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import finish
+from unbraid.dsp.sir import Scores
 from unbraid.dynamics.snapshot import Snapshot
 from unbraid.files.naming import PathName
 from unbraid.files.results.signals import SignalFiles
 from unbraid.separation.export import ResultFiles, export_result
-from unbraid.separation.judging.measures import Scores, SignalToInterference, weighed_channels
+from unbraid.separation.judging.measures import SignalToInterference, weighed_channels
 from unbraid.separation.judging.verdict import Verdict, verdict_on
 from unbraid.separation.removal import checked, remove
 from unbraid.separation.settings import SeparationSettings

@@ -11,12 +11,13 @@ from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture, as_mixture
 from unbraid.data.mne_raw import from_raw, is_raw
 from unbraid.data.progress import Job, Progress
+from unbraid.dsp.sir import Scores
 from unbraid.dynamics.snapshot import Snapshot
 from unbraid.files.choosing import at_rate
 from unbraid.separation.fitting.independent import IndependentSources
 from unbraid.separation.fitting.method import DEFAULT_TOLERANCE, Method
 from unbraid.separation.fitting.principal import MinorAxes, PrincipalAxes
-from unbraid.separation.judging.measures import Judge, Scores
+from unbraid.separation.judging.measures import Judge
 from unbraid.separation.result import Result
 from unbraid.separation.room.choice import needs_room
 from unbraid.separation.screening.regions import split_mosaic

@@ -9,9 +9,9 @@ from unbraid.compute.threads import single_threaded_blas
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Progress, finish
+from unbraid.dsp.sir import Scores
 from unbraid.dynamics.driver import Driver, Stage
 from unbraid.dynamics.snapshot import Snapshot
-from unbraid.separation.judging.measures import Scores
 from unbraid.separation.result import Result
 from unbraid.separation.settings import SeparationSettings
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 from unbraid.data.arrays import Array
-
-_SIR_LIMIT = 1e12
+from unbraid.dsp.sir import Scores
 
 
 def largest_angle(frame: Array, other: Array) -> float:
@@ -23,6 +22,4 @@ def largest_turn(directions: Array, other: Array) -> float:
 
 def mean_sir(unmixing: Array, true_mixing: Array) -> float:
     """In dB, for true sources of equal power: each output's strongest source over its others."""
-    powers = np.sort(np.square(np.abs(unmixing.conj() @ true_mixing.T)), axis=1)
-    wanted, others = powers[:, -1], powers[:, :-1].sum(axis=1)
-    return float(np.mean(10 * np.log10(wanted / np.maximum(others, wanted / _SIR_LIMIT))))
+    return float(Scores.of(np.square(np.abs(unmixing.conj() @ true_mixing.T))).sir.mean())

@@ -13,11 +13,12 @@ from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress
 from unbraid.demos.catalogue import Demo
+from unbraid.dsp.sir import Scores
 from unbraid.dynamics.snapshot import Snapshot
 from unbraid.files.loading import read_files
 from unbraid.files.settings import ReadingSettings
 from unbraid.separation.judging.components import Facts, component_facts
-from unbraid.separation.judging.measures import Scores, check_truth
+from unbraid.separation.judging.measures import check_truth
 from unbraid.separation.replay import Replay
 from unbraid.separation.screening.regions import split_mosaic
 from unbraid.separation.settings import SeparationSettings

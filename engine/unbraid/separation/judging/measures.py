@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,34 +11,13 @@ from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Mixture, as_mixture
 from unbraid.data.sampling import spread
+from unbraid.dsp.sir import Scores
 from unbraid.separation.screening.delays import is_delayed
 
 if TYPE_CHECKING:
     from unbraid.separation.result import Result
 
-SIR_LIMIT_DB = 120
 _LEAST_EXPLAINED = 0.01
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """One entry for each output."""
-
-    source: Array
-    """Which true source is strongest in it."""
-    sir: Array
-    """That source's power over the other true sources', in dB."""
-    sdr: Array
-    """That source's power over all else in the output, noise included, in dB."""
-
-    @classmethod
-    def of(cls, powers: Array, noise: Array) -> Scores:
-        """From the true sources' powers in the outputs (outputs x sources), and what is left of each output."""
-        rising = np.sort(powers, axis=1)
-        wanted, others = rising[:, -1], rising[:, :-1].sum(axis=1)
-        least = wanted * 10 ** (-SIR_LIMIT_DB / 10)
-        sir, sdr = 10 * np.log10(wanted / np.maximum([others, others + noise], least))
-        return cls(powers.argmax(axis=1), sir, sdr)
 
 
 def score(result: Result, truth: Mixture | ArrayLike) -> Scores:

@@ -7,8 +7,8 @@ from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress, finish
+from unbraid.dsp.sir import Scores
 from unbraid.files.results.signals import SignalFiles
-from unbraid.separation.judging.measures import Scores
 from unbraid.separation.result import Result
 from unbraid.separation.room.export import RoomFiles
 from unbraid.separation.room.scoring import scores_against

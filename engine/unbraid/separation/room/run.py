@@ -12,9 +12,9 @@ from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Progress
+from unbraid.dsp.sir import Scores
 from unbraid.dynamics.driver import Stage
 from unbraid.dynamics.snapshot import Snapshot
-from unbraid.separation.judging.measures import Scores
 from unbraid.separation.room.course import Course
 from unbraid.separation.room.doubts import room_doubts
 from unbraid.separation.room.filters import Filters

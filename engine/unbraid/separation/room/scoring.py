@@ -4,8 +4,8 @@ import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
+from unbraid.dsp.sir import Scores
 from unbraid.geometry.stiefel import adjoint
-from unbraid.separation.judging.measures import Scores
 from unbraid.separation.room.overlap import overlap
 from unbraid.separation.room.sources import RoomSources
 from unbraid.separation.room.spectra import analyse, low_band, power, reader

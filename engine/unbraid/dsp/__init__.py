@@ -1,0 +1,1 @@
+"""Signal processing that every task may use: the STFT, alignment of recorders, and SIR."""
