@@ -1,25 +1,51 @@
 """The array type, and small things that every task does with arrays."""
 
+from os import PathLike
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from unbraid.data.errors import InputError
 
 Array = NDArray[Any]
 
+_NOT_REAL = {"c": "complex", "V": "records"} | dict.fromkeys("SUT", "text") | dict.fromkeys("Mm", "times")
 
-def as_table(values: ArrayLike) -> Array:
-    """Return `values` as samples x channels in float32 or float64, copying only if the type must change."""
+
+def as_array(values: object) -> Array:
+    """A plain array of any shape and type, in which masked values are NaN. The input is never changed."""
+    if type(values) is np.ndarray:
+        return values
+    if isinstance(values, str | PathLike):
+        raise InputError("The data is a text or a path; to read a file, use unbraid.load.")
+    parts = values if isinstance(values, list | tuple) else [values]
     try:
-        table = np.asarray(values)
-        if table.dtype.kind == "c":
-            raise InputError("the values are complex")
-        if table.dtype not in (np.float32, np.float64):
-            table = table.astype(np.float64)
+        if any(map(np.ma.isMaskedArray, parts)):
+            masked: Any = np.ma.asarray(values)  # type: ignore[call-overload]
+            array = np.where(masked.mask, np.nan, masked.data)
+        else:
+            array = np.asarray(values)
     except (TypeError, ValueError) as error:
         raise InputError(f"The data is not a table of real numbers: {error}.") from error
+    if array.dtype.kind == "O" and not array.ndim:
+        raise InputError(
+            "The data must be a dense array, a DataFrame, an MNE Raw or Epochs, or a Mixture, "
+            f"not {type(values).__name__}."
+        )
+    return array
+
+
+def as_table(values: object) -> Array:
+    """Return `values` as samples x channels in float32 or float64, copying only if the type must change."""
+    table = as_array(values)
+    if table.dtype not in (np.float32, np.float64):
+        try:
+            if what := _NOT_REAL.get(table.dtype.kind):
+                raise ValueError(f"the values are {what}")
+            table = table.astype(np.float64)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise InputError(f"The data is not a table of real numbers: {error}.") from error
     if table.ndim == 1:
         table = table[:, np.newaxis]
     if table.ndim != 2 or table.size == 0:

@@ -3,47 +3,19 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from unbraid.data.arrays import Array, as_table
+from unbraid.data.channels import Annotation, Axis, Channel
 from unbraid.data.findings import Finding
 from unbraid.data.storage import Storage, stamp_of
 
+__all__ = ["Annotation", "Axis", "Channel", "Data", "Kind", "Mixture", "as_mixture"]
+
 Kind = Literal["sound", "pictures", "signals"]
-
-
-@dataclass(frozen=True, eq=False)
-class Axis:
-    """The column of a table that says which row is which: a time, an index, a wavelength or a label."""
-
-    name: str
-    values: Array
-    """Numbers, or dates and labels as the text that the file holds."""
-    unit: str = ""
-    place: int = 0
-    """Among the table's columns, from 0."""
-
-
-class Annotation(NamedTuple):
-    onset: float
-    """Seconds from the first sample."""
-    duration: float | None
-    text: str
-
-
-@dataclass(frozen=True, eq=False)
-class Channel:
-    """One channel on its own, such as a trigger that is carried along but never mixed in."""
-
-    name: str
-    unit: str
-    rate: float | None
-    values: Array
-    place: int
-    """Among all the recording's channels, from 0."""
 
 
 @dataclass(eq=False)
@@ -74,6 +46,11 @@ class Mixture:
     storage: Storage = field(default_factory=Storage)
 
     def __post_init__(self) -> None:
+        if type(self.data) is not np.ndarray:
+            for name, value in _fields_of(self.data).items():
+                given = getattr(self, name)
+                if name == "data" or given is None or (isinstance(given, list) and not given):
+                    setattr(self, name, value)
         self.data = as_table(self.data)
         self.names = self.names or [f"Channel {number + 1}" for number in range(self.channels)]
         self.units = self.units or [""] * self.channels
@@ -124,5 +101,28 @@ class Mixture:
         return self.paths[0] if is_same and self.paths[0].suffix.lower() in suffixes else None
 
 
-def as_mixture(data: Mixture | ArrayLike) -> Mixture:
-    return data if isinstance(data, Mixture) else Mixture(as_table(data))
+class MneRecording(Protocol):
+    def get_data(self) -> Any: ...
+
+
+Data = Mixture | ArrayLike | MneRecording
+"""An array, a masked array, a pandas DataFrame or Series, an MNE Raw or Epochs, or a `Mixture`."""
+
+
+def as_mixture(data: Data) -> Mixture:
+    """The one intake for users' data. Whatever is not `Data` raises `InputError`."""
+    return data if isinstance(data, Mixture) else Mixture(data)  # type: ignore[arg-type]
+
+
+def _fields_of(data: object) -> dict[str, Any]:
+    """What an object knows of itself. Its class is told by name, so that its library need not be imported."""
+    classes = {f"{each.__module__.partition('.')[0]}.{each.__name__}" for each in type(data).__mro__}
+    if classes & {"pandas.DataFrame", "pandas.Series"}:
+        from unbraid.data.data_frames import frame_fields
+
+        return frame_fields(data)
+    if classes & {"mne.BaseRaw", "mne.BaseEpochs"}:
+        from unbraid.data.mne_objects import epochs_fields, raw_fields
+
+        return raw_fields(data) if "mne.BaseRaw" in classes else epochs_fields(data)
+    return vars(data) if isinstance(data, Mixture) else {}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from numbers import Integral, Real
+from random import SystemRandom
 from typing import Any, Literal, Self, TypeVar, get_args, get_origin, get_type_hints
 
 from unbraid.data.errors import InputError
@@ -73,6 +74,8 @@ class SettingsRecord:
     """Base of each task's settings. Values are checked on construction."""
 
     def __post_init__(self) -> None:
+        if getattr(self, "random_state", 0) is None:  # Drawn here, so that reports record the seed.
+            object.__setattr__(self, "random_state", SystemRandom().getrandbits(31))
         for declared in self.declared():
             declared.check(getattr(self, declared.name))
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from unbraid.data.channels import distinct
 from unbraid.data.electrodes import standard_positions
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Annotation, Axis, Channel, Mixture
 from unbraid.data.selection import parse_channels, parse_spans
 from unbraid.files.limits import MAX_CHANNELS, check_limit
-from unbraid.files.naming import distinct
 from unbraid.files.settings import ReadingSettings
 
 _MOST_ELECTRODES = 1024

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-PathName = str | PathLike[str]
+from unbraid.data.channels import distinct
 
-_MARKER = re.compile(r"((trig|trigger|status|stim|sti|marker|event)s? ?)+(channel|code)? ?\d*")
+PathName = str | PathLike[str]
 
 
 def as_text(name: str) -> str:
@@ -28,12 +28,6 @@ def channel_names(paths: Sequence[Path], counts: Sequence[int]) -> list[str]:
     return distinct(names)
 
 
-def distinct(names: Sequence[str]) -> list[str]:
-    """Names that are used twice get their place added."""
-    uses = Counter(names)
-    return [name if uses[name] == 1 else f"{name} ({place})" for place, name in enumerate(names, 1)]
-
-
 def as_first_named(names: Sequence[str]) -> list[str]:
     """Undoes `distinct`."""
     stems = [re.sub(r" \(\d+\)$", "", name) for name in names]
@@ -50,12 +44,3 @@ def numbered(stem: str, count: int) -> list[str]:
 def natural_order(path: Path) -> list[int | str]:
     parts = re.split(r"([0-9]+)", str(path).casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
-
-
-def words_of(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", name.lower()))
-
-
-def is_marker(name: str) -> bool:
-    """Whether a channel so named marks events, and so holds no signal."""
-    return bool(_MARKER.fullmatch(words_of(name)))

@@ -135,9 +135,9 @@ class _Tracking(Kind):
 
 KINDS: Mapping[str, Kind] = {
     "mixture": Kind("data.mixture:Mixture"),
-    "axis": Kind("data.mixture:Axis"),
-    "annotation": Kind("data.mixture:Annotation"),
-    "channel": Kind("data.mixture:Channel"),
+    "axis": Kind("data.channels:Axis"),
+    "annotation": Kind("data.channels:Annotation"),
+    "channel": Kind("data.channels:Channel"),
     "storage": Kind("data.storage:Storage"),
     "finding": Kind("data.findings:Finding"),
     "snapshot": _Snapshot("dynamics.snapshot:Snapshot"),

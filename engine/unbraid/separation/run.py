@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from unbraid.compute.threads import single_threaded_blas
 from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture, as_mixture
-from unbraid.data.mne_raw import from_raw, is_raw
 from unbraid.data.progress import Job, Progress
 from unbraid.dsp.sir import Scores
 from unbraid.dynamics.snapshot import Snapshot
@@ -36,7 +35,7 @@ METHODS: dict[str, type[Method]] = {
 
 def separate(mixture: Mixture | ArrayLike, rate: float | None = None, **settings: Any) -> Result:
     """Separate a `Mixture`, an MNE `Raw` or samples x channels. `settings` are those of `SeparationSettings`."""
-    mixture = from_raw(mixture) if is_raw(mixture) else as_mixture(mixture)
+    mixture = as_mixture(mixture)
     if rate is not None:
         mixture = at_rate(mixture, rate)
     run = begin(mixture, SeparationSettings(**settings))

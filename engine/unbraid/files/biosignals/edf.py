@@ -13,6 +13,7 @@ import numpy as np
 
 from unbraid.compute.threads import run_on_cores
 from unbraid.data.arrays import Array
+from unbraid.data.channels import distinct, is_marker
 from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Annotation, Channel, Mixture
@@ -22,7 +23,6 @@ from unbraid.files.choosing import cropped
 from unbraid.files.failures import reading
 from unbraid.files.joining import only_one
 from unbraid.files.limits import check_values
-from unbraid.files.naming import distinct, is_marker
 from unbraid.files.stream import Blocks, Stream
 
 _FLOAT32_STEPS = 1 << 20

@@ -9,6 +9,7 @@ import numpy as np
 from pymatreader import read_mat
 
 from unbraid.data.arrays import Array
+from unbraid.data.channels import distinct, is_marker
 from unbraid.data.electrodes import from_polar
 from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding
@@ -19,7 +20,6 @@ from unbraid.files.arrays import mat
 from unbraid.files.failures import reading
 from unbraid.files.joining import only_one
 from unbraid.files.limits import check_values
-from unbraid.files.naming import distinct, is_marker
 
 
 def read(paths: Sequence[Path]) -> Job[Mixture]:

@@ -8,7 +8,7 @@ import numpy as np
 from dateutil import parser
 
 from unbraid.data.arrays import Array
-from unbraid.files.naming import words_of
+from unbraid.data.channels import words_of
 
 _SECONDS = {"ms": 1e-3, "msec": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0}
 _TIME = re.compile(r"(elapsed )?(t|ts|times?|time ?stamps?|secs?|seconds|zeit|temps|tiempo)( \w+)?")
