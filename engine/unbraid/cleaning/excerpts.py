@@ -8,6 +8,8 @@ from scipy import fft
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job, Progress
 from unbraid.data.sampling import spread
+from unbraid.dsp.filtering import high_pass_gains
+from unbraid.dsp.stft import frame_spectra
 from unbraid.separation.removal import Decomposition, Filtered, count_of
 from unbraid.separation.whitening.moments import weighed
 
@@ -35,12 +37,12 @@ class Excerpts:
         count = int(np.clip(_VALUES // (length * mixture.channels), *_COUNTS))
         rows = np.add.outer(spread(range(mixture.samples // length), count) * length, np.arange(length))
         courses = np.empty((components, *rows.shape), np.float32)
-        power, taper = np.zeros((components, length // 2 + 1)), np.hanning(length + 2)[1:-1]
+        power = np.zeros((components, length // 2 + 1))
         for index, stretch in enumerate(rows):
             yield Progress("Examining the components", index / len(rows))
             values = detrended(_components_over(parts, slice(stretch[0], stretch[-1] + 1)))
             courses[:, index] = values
-            power += np.abs(fft.rfft(values * taper)) ** 2
+            power += np.abs(frame_spectra(values)) ** 2
         return cls(mixture.rate or 1.0, rows, courses, power / len(rows))
 
     @property
@@ -52,7 +54,7 @@ class Excerpts:
         return np.asarray(self.power[:, (self.frequencies >= low) & (self.frequencies <= high)].sum(axis=1))
 
     def filtered(self, stretches: Array, low: float, high: float) -> Array:
-        gains = 1 / (1 + (self.frequencies / high) ** 8) * (1 - 1 / (1 + (self.frequencies / low) ** 8))
+        gains = high_pass_gains(self.frequencies, low) * (1 - high_pass_gains(self.frequencies, high))
         return fft.irfft(fft.rfft(stretches) * gains, stretches.shape[-1])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from unbraid.cleaning.excerpts import Excerpts
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job
+from unbraid.dsp.stft import relative_db
 from unbraid.separation.removal import Decomposition
 from unbraid.views.scalp import ScalpMaps, scalp_maps
 
@@ -35,4 +36,4 @@ class Portraits:
         starts = np.arange(0, len(power), max(1, len(power) // _FINEST_BINS))
         sizes = np.diff(starts, append=len(power))
         frequencies, power = (np.add.reduceat(each, starts) / sizes for each in (frequencies, power))
-        return frequencies, 10 * np.log10(np.maximum(power / (power.max() or 1), 10 ** (-RANGE_DB / 10)))
+        return frequencies, relative_db(power, RANGE_DB)

@@ -1,1 +1,1 @@
-"""Signal processing that every task may use: the STFT, alignment of recorders, and SIR."""
+"""Signal processing that every task may use: the STFT, filtering, alignment of recorders, and SIR."""

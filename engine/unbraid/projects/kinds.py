@@ -149,7 +149,7 @@ KINDS: Mapping[str, Kind] = {
     "room separation": Kind("separation.room.result:RoomResult"),
     "room sources": Kind("separation.room.sources:RoomSources"),
     "room filters": Kind("separation.room.filters:Filters"),
-    "room source model": Kind("separation.room.low_rank:SourceModel"),
+    "room source model": Kind("separation.room.low_rank:LowRankModel"),
     "room recording": Remains(
         "separation.room.recording:Recording", "mixture rate mean channels _scales patterns offsets"
     ),
@@ -163,7 +163,7 @@ KINDS: Mapping[str, Kind] = {
     "proportions": Kind("regression.shares.proportions:Proportions"),
     "proportion settings": Kind("regression.settings:ProportionSettings"),
     "cancellation": Kind("regression.echo.cancelling:Cancelled"),
-    "alignment": Kind("regression.echo.alignment:Alignment"),
+    "alignment": Kind("dsp.alignment:Alignment"),
     "echo settings": Kind("regression.settings:EchoSettings"),
     "race": Kind("regression.race:Race"),
     "runner": Kind("regression.race:Runner"),

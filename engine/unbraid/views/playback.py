@@ -9,6 +9,7 @@ import numpy as np
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job, Progress
 from unbraid.data.sampling import spread
+from unbraid.dsp.filtering import resampled
 from unbraid.views.signals import Signals
 
 PEAK = 0.5
@@ -54,9 +55,7 @@ def make_clip(signals: Signals, channel: int, rate: int) -> Job[Clip]:
         rows = range(max(0, start - overlap), min(total, start + stretch + overlap))
         values = np.nan_to_num((_read(signals, channel, rows) - offset) * gain, posinf=0, neginf=0)
         if rate != pace:
-            from scipy.signal import resample_poly  # Slow to import, and few devices need it.
-
-            values = resample_poly(values, up, down)
+            values = resampled(values, pace, rate)
         place = samples[start * up // down : (start + stretch) * up // down]
         kept = values[(start - rows.start) * up // down :][: len(place)]
         place[:] = np.clip(kept, -PEAK, PEAK) * np.iinfo(np.int16).max

@@ -6,6 +6,7 @@ import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job, Progress, finish
+from unbraid.dsp.stft import frame_spectra, relative_db
 from unbraid.views.signals import Signals
 
 RANGE_DB = 70
@@ -36,8 +37,7 @@ def fine_spectrograms(signals: Signals, channels: range, span: range, columns: i
 def _spectrograms(
     signals: Signals, channels: range, span: range, columns: int, window: int, frames: int
 ) -> Job[Array]:
-    taper = np.hanning(window).astype(np.float32)
-    power = np.zeros((len(channels), columns, window // 2 + 1))
+    powers = np.zeros((len(channels), columns, window // 2 + 1))
     for frame in range(frames):
         yield Progress("Drawing", frame / frames)
         centres = span.start + (np.arange(columns) + (frame + 0.5) / frames) * len(span) / columns
@@ -45,11 +45,10 @@ def _spectrograms(
         values = signals.read_in_blocks(rows.clip(0, signals.mixture.samples - 1).ravel(), channels)
         pieces = values.reshape(len(channels), columns, window)
         pieces = np.where(np.isfinite(pieces).all(axis=2, keepdims=True), pieces, 0)  # A gap is no click.
-        spectrum = np.fft.rfft((pieces - pieces.mean(axis=2, keepdims=True)) * taper)
-        power += np.square(np.abs(spectrum), dtype=np.float64)
+        spectrum = frame_spectra(pieces - pieces.mean(axis=2, keepdims=True))
+        powers += np.square(np.abs(spectrum), dtype=np.float64)
     heights = np.arange(window // 2) / (window // 2)
-    power = np.maximum.reduceat(power, np.rint(heights**2 * window / 2).astype(np.intp), axis=2)
-    peak = power.max(axis=(1, 2), keepdims=True)
-    level = 10 * np.log10(np.maximum(power / np.where(peak > 0, peak, 1), 10 ** (-RANGE_DB / 10)))
+    powers = np.maximum.reduceat(powers, np.rint(heights**2 * window / 2).astype(np.intp), axis=2)
+    level = relative_db(powers, RANGE_DB, axis=(1, 2))
     shades: Array = np.rint(255 * (1 + level / RANGE_DB)).astype(np.uint8).transpose(0, 2, 1)
     return shades

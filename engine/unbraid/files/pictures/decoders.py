@@ -28,7 +28,7 @@ _MIRRORED = (2, 4, 5, 7)
 
 
 @dataclass(frozen=True)
-class Page:
+class StoredPicture:
     """One picture in a file."""
 
     stored_size: tuple[int, int]
@@ -50,7 +50,7 @@ class Page:
         return np.rot90(pixels, _QUARTER_TURNS.get(self.orientation, 0))
 
 
-def pages_of(path: Path) -> list[Page]:
+def pages_of(path: Path) -> list[StoredPicture]:
     with path.open("rb") as file:
         is_tiff = file.read(4) in _TIFF_MARKS
     return _tiff_pages(path) if is_tiff else [_single_page(path)]
@@ -69,12 +69,12 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         yield picture
 
 
-def _single_page(path: Path) -> Page:
+def _single_page(path: Path) -> StoredPicture:
     with _opened(path) as picture:
         orientation = picture.getexif().get(ExifTags.Base.Orientation, 1) if "exif" in picture.info else 1
         bands = 1 if Image.getmodebase(picture.mode) == "L" else 3
         decode = _decode_png if picture.format == "PNG" else _decode_8_bit
-        return Page((picture.height, picture.width), bands, orientation, partial(decode, path))
+        return StoredPicture((picture.height, picture.width), bands, orientation, partial(decode, path))
 
 
 def _decode_png(path: Path) -> Array:
@@ -87,7 +87,7 @@ def _decode_8_bit(path: Path) -> Array:
         return np.asarray(picture if picture.mode in ("L", "RGB", "RGBA") else picture.convert("RGB"))
 
 
-def _tiff_pages(path: Path) -> list[Page]:
+def _tiff_pages(path: Path) -> list[StoredPicture]:
     with tifffile.TiffFile(path) as file:
         pages = [page.aspage() for page in file.pages]
         if not pages or _has_lost_pages(file) or any(map(_has_lost_pixels, pages)):
@@ -108,7 +108,7 @@ def _has_lost_pixels(page: tifffile.TiffPage) -> bool:
     return max(ends, default=inf) > page.parent.filehandle.size
 
 
-def _tiff_pictures(path: Path, page: tifffile.TiffPage) -> list[Page]:
+def _tiff_pictures(path: Path, page: tifffile.TiffPage) -> list[StoredPicture]:
     """One, unless the page has several bands that are not colours, as a satellite's picture does."""
     kinds = tifffile.PHOTOMETRIC
     is_grey = page.photometric in (kinds.MINISBLACK, kinds.MINISWHITE, kinds.CFA, kinds.PALETTE)
@@ -120,9 +120,9 @@ def _tiff_pictures(path: Path, page: tifffile.TiffPage) -> list[Page]:
         raise InputError(f"{path}: only grey, palette and RGB TIFF pictures are read, and this is none.")
     size, orientation = (page.imagelength, page.imagewidth), page.tags.valueof("Orientation", 1)
     if is_colour or bands == 1:
-        return [Page(size, bands, orientation, partial(_decode_tiff, page))]
+        return [StoredPicture(size, bands, orientation, partial(_decode_tiff, page))]
     cube = cache(partial(_decode_tiff, page))
-    return [Page(size, 1, orientation, partial(_band, cube, band)) for band in range(bands)]
+    return [StoredPicture(size, 1, orientation, partial(_band, cube, band)) for band in range(bands)]
 
 
 def _band(cube: Callable[[], Array], band: int) -> Array:

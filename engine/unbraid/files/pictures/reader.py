@@ -16,7 +16,7 @@ from unbraid.data.storage import Storage
 from unbraid.files.failures import reading
 from unbraid.files.limits import MAX_PIXELS, check_limit, check_values
 from unbraid.files.naming import channel_names
-from unbraid.files.pictures.decoders import Page, pages_of
+from unbraid.files.pictures.decoders import StoredPicture, pages_of
 
 COLOURS = ["Red", "Green", "Blue"]
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -59,7 +59,7 @@ def read(paths: Sequence[Path]) -> Job[Mixture]:
     )
 
 
-def _read_headers(paths: Sequence[Path], findings: list[Finding]) -> list[list[Page]]:
+def _read_headers(paths: Sequence[Path], findings: list[Finding]) -> list[list[StoredPicture]]:
     pages_by_file, values = [], 0
     for path in paths:
         with reading(path, "a picture"):
@@ -77,7 +77,7 @@ def _read_headers(paths: Sequence[Path], findings: list[Finding]) -> list[list[P
     return pages_by_file
 
 
-def _of_one_size(path: Path, pages: list[Page], findings: list[Finding]) -> list[Page]:
+def _of_one_size(path: Path, pages: list[StoredPicture], findings: list[Finding]) -> list[StoredPicture]:
     """Those of the commonest size, or of the larger in a tie: the rest are mostly previews and labels."""
     counts = Counter(page.size for page in pages)
     size = max(counts, key=lambda size: (counts[size], prod(size)))

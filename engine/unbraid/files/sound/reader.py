@@ -15,6 +15,7 @@ from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress
 from unbraid.data.storage import Storage
+from unbraid.dsp.filtering import resampled
 from unbraid.files.failures import reading
 from unbraid.files.formats import SOUND_TRACKS
 from unbraid.files.joining import cropping, side_by_side
@@ -180,12 +181,6 @@ def _check_mpeg_length(header: _Header, frames_read: int, bytes_read: int) -> No
             f"{header.path}: the file is truncated, or does not state its true length. "
             "If it plays to the end, save it again as WAV."
         )
-
-
-def resampled(table: Array, rate: int, new_rate: int) -> Array:
-    from scipy.signal import resample_poly  # Slow to import and seldom needed.
-
-    return np.asarray(resample_poly(table, new_rate, rate, axis=0), table.dtype)
 
 
 def _resampling(headers: Sequence[_Header], rate: int) -> list[Finding]:

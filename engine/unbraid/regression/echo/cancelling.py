@@ -13,11 +13,11 @@ from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress, finish
+from unbraid.dsp.alignment import Alignment, align, find_delay
+from unbraid.dsp.filtering import resampled
 from unbraid.files.loading import read_files
 from unbraid.files.naming import PathName
 from unbraid.files.settings import ReadingSettings
-from unbraid.files.sound.reader import resampled
-from unbraid.regression.echo.alignment import Alignment, align, find_delay
 from unbraid.regression.echo.export import export_cancelled
 from unbraid.regression.echo.tapped_filter import TappedFilter
 from unbraid.regression.settings import EchoSettings
@@ -101,7 +101,7 @@ def reference_first(one: Mixture, other: Mixture) -> tuple[Mixture, Mixture]:
     lead = hints[0] - hints[1]
     if not lead:
         first, second = _prepared(one, other)
-        lead, _ = find_delay(_loudest(first), _loudest(second), other.rate or 1)
+        lead = find_delay(_loudest(first), _loudest(second), other.rate or 1).lag
     return (one, other) if lead >= 0 else (other, one)
 
 

@@ -9,7 +9,7 @@ from scipy import fft
 
 from unbraid.data.arrays import Array
 
-_WANDER = 1e-3
+_PROCESS_NOISE = 1e-3
 """The share of the response's power that is expected to change from one block to the next."""
 
 
@@ -18,11 +18,11 @@ class TappedFilter:
         """It has block x parts taps for each reference. `gain` is a guess at their summed squares."""
         self._block = block
         self._response = np.zeros((references, parts, block + 1), np.complex64)
-        self._doubt = (
+        self._covariance = (
             np.full(self._response.shape, gain, np.float32)
             * 0.6 ** np.arange(parts, dtype=np.float32)[:, None]
         )
-        self._least_doubt = self._doubt * np.float32(1e-6)
+        self._least_covariance = self._covariance * np.float32(1e-6)
         self._noise = np.zeros(block + 1, np.float32)
         self._padded = np.zeros(2 * block, np.float32)
 
@@ -55,9 +55,11 @@ class TappedFilter:
         self._padded[block:] = heard
         error = fft.rfft(self._padded)
         self._noise += 0.5 * (error.real**2 + error.imag**2 - self._noise)
-        gain = self._doubt / ((self._doubt * powers).sum(axis=(0, 1)) + 2 * self._noise + 1e-12)
+        gain = self._covariance / ((self._covariance * powers).sum(axis=(0, 1)) + 2 * self._noise + 1e-12)
         change = fft.irfft(gain * error * spectra.conj())
         change[..., block:] = 0
         self._response += fft.rfft(change)
-        self._doubt *= 1 - _WANDER - 0.5 * gain * powers
-        self._doubt += _WANDER * (self._response.real**2 + self._response.imag**2) + self._least_doubt
+        self._covariance *= 1 - _PROCESS_NOISE - 0.5 * gain * powers
+        self._covariance += (
+            _PROCESS_NOISE * (self._response.real**2 + self._response.imag**2) + self._least_covariance
+        )

@@ -15,7 +15,7 @@ from unbraid.separation.fitting.courses import CONTRASTS, coarse_to_fine, refine
 from unbraid.separation.fitting.fit_copy import FitCopy
 from unbraid.separation.fitting.method import DEFAULT_TOLERANCE, Method
 from unbraid.separation.fitting.untangling import untangled
-from unbraid.separation.models.choice import Outputs
+from unbraid.separation.models.choice import OutputStatistics
 from unbraid.separation.models.likelihood import Likelihood, SourceModel
 from unbraid.separation.models.local_variance import LocalVariance
 from unbraid.separation.potentials.kurtosis import output_kurtosis
@@ -42,7 +42,7 @@ class IndependentSources(Method):
         if not fixed:
             yield Progress("Choosing the source model", 0)
             frame = untangled(self._blocks, body.estimate)
-            self._models = Outputs(self._blocks, frame).models(settings.model, self.mixture)
+            self._models = OutputStatistics(self._blocks, frame).models(settings.model, self.mixture)
             yield refinement(body, frame, Likelihood(self._models, free=settings.refine), settings.tol)
         if settings.extract:
             # A lone unit settles on whichever source is nearest, so the whole frame has found them all first.
@@ -56,7 +56,7 @@ class IndependentSources(Method):
                 yield Stage(f"the {settings.extract} kurtotic alone", units, tolerance)
 
     def assess(self, frame: Array) -> tuple[list[str], Array]:
-        outputs = Outputs(self._blocks, frame)
+        outputs = OutputStatistics(self._blocks, frame)
         models = self._models or [outputs.density] * frame.shape[1]
         plain = "fixed" if self._models is None else "differences" if self.scale else "density"
         names = [model.name if isinstance(model, LocalVariance) else plain for model in models]

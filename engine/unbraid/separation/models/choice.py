@@ -19,11 +19,11 @@ _MOST_COLOURED = 128
 _FEWEST_SOUND_SAMPLES = 4096
 _SOUND_DIVERSITY = 100  # typical of speech and music, and far above what sensors show
 _ABOVE_CHANCE = 2.0
-_MEMORY_LAGS = 64
+_CORRELATION_LAGS = 64
 _STRETCH_SAMPLES = 1 << 14
 
 
-class Outputs:
+class OutputStatistics:
     """What the outputs of one frame are like. Each fact is worked out when it is first needed."""
 
     def __init__(self, blocks: Blocks, frame: Array) -> None:
@@ -63,7 +63,7 @@ class Outputs:
             else:
                 curvature[:, own] = self.density.information[own]
                 told_apart[:, own] = ~self.gaussian[own]
-                samples[own] = self._blocks.samples / self._memory[own]
+                samples[own] = self._blocks.samples / self._correlation_time[own]
         excess = np.maximum(curvature * curvature.T - 1, 1e-9)
         leaks = np.where(told_apart | told_apart.T, np.minimum(curvature.T / excess / samples, 1), 1)
         np.fill_diagonal(leaks, 0)
@@ -84,11 +84,13 @@ class Outputs:
     @cached_property
     def gaussian(self) -> Array:
         """Whether each output is no further from Gaussian than a fit to Gaussian noise would leave it."""
-        samples = np.minimum(self.density.fitted_samples, self._blocks.samples / self._memory)
+        samples = np.minimum(self.density.fitted_samples, self._blocks.samples / self._correlation_time)
         # Slow outputs have few independent values, but what is new in each sample must be Gaussian as well.
         # The fit has not sought departures there, so they count for more.
-        weight = np.where(self._memory > 1.5, 3, 1)
-        departure = np.maximum(samples * self.density.departure, weight * _departure_of_news(self._stretches))
+        weight = np.where(self._correlation_time > 1.5, 3, 1)
+        departure = np.maximum(
+            samples * self.density.departure, weight * _innovation_departure(self._stretches)
+        )
         # The more Gaussian outputs there are, the further from Gaussian the fit can blend each by chance.
         gaussian = np.ones(self._count, bool)
         for _ in range(self._count):
@@ -102,8 +104,8 @@ class Outputs:
         return np.asarray(self._frame.T.astype(np.float32) @ frames)
 
     @cached_property
-    def _memory(self) -> Array:
-        return _memory(self._stretches)
+    def _correlation_time(self) -> Array:
+        return _correlation_time(self._stretches)
 
     def _distinct(self, model: LocalVariance, frame: Array) -> Array:
         return np.asarray(model.diversity(frame) - 1 > _ABOVE_CHANCE * (model.chance - 1))
@@ -135,17 +137,17 @@ class Outputs:
         )
 
 
-def _memory(stretches: Array) -> Array:
+def _correlation_time(stretches: Array) -> Array:
     """How many neighbouring samples tell as much about each output's distribution as one on its own."""
-    lags = fft.irfft((np.abs(fft.rfft(stretches, BLOCK)) ** 2).sum(axis=0))[:, :_MEMORY_LAGS]
+    lags = fft.irfft((np.abs(fft.rfft(stretches, BLOCK)) ** 2).sum(axis=0))[:, :_CORRELATION_LAGS]
     return np.asarray(2 * (np.abs(lags / (lags[:, :1] + 1e-30)) ** 3).sum(axis=1) - 1).clip(1)
 
 
-def _departure_of_news(stretches: Array) -> Array:
+def _innovation_departure(stretches: Array) -> Array:
     """A chi-square test of the kurtosis of what each sample adds to the one before it."""
     earlier, later = stretches[:, :, :-1], stretches[:, :, 1:]
     carried = np.vecdot(earlier, later).sum(axis=0) / (np.vecdot(earlier, earlier).sum(axis=0) + 1e-30)
-    news = later - carried[:, np.newaxis] * earlier
-    squares, samples = news**2, news[:, 0].size
+    innovations = later - carried[:, np.newaxis] * earlier
+    squares, samples = innovations**2, innovations[:, 0].size
     kurtosis = samples * np.vecdot(squares, squares).sum(axis=0) / (squares.sum(axis=(0, 2)) ** 2 + 1e-30) - 3
-    return np.asarray(samples / _memory(news) * kurtosis**2 / 24)
+    return np.asarray(samples / _correlation_time(innovations) * kurtosis**2 / 24)

@@ -7,9 +7,9 @@ A source that is quiet in a group shows exactly how much of the others has leake
 import itertools
 
 import numpy as np
-from scipy import fft
 
 from unbraid.data.arrays import Array
+from unbraid.dsp.stft import frame_spectra
 from unbraid.separation.models.likelihood import SourceModel, Terms
 from unbraid.separation.whitening.blocks import BLOCK, Blocks
 
@@ -84,5 +84,5 @@ def _spectra(blocks: Blocks) -> Array:
     """Frames x channels x the real and imaginary parts of each frequency, scaled to keep the variance."""
     frames = blocks.frames(_BLOCKS_A_FRAME, _MOST_SAMPLES)
     length = frames.shape[2]
-    window = np.sin(np.linspace(0, np.pi, length, dtype=np.float32)) * np.float32(2 / length**0.5)
-    return np.asarray(fft.rfft(frames * window).view(np.float32)[:, :, 2:])
+    taper = np.sin(np.linspace(0, np.pi, length, dtype=np.float32)) * np.float32(2 / length**0.5)
+    return frame_spectra(frames, taper).view(np.float32)[:, :, 2:]

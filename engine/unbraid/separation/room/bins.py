@@ -8,8 +8,9 @@ from unbraid.compute.jit import inline, kernel
 from unbraid.compute.lanes import WIDTH, filled, load, store, total
 from unbraid.compute.threads import spans
 from unbraid.data.arrays import Array
+from unbraid.dsp.stft import power
 from unbraid.geometry.stiefel import adjoint
-from unbraid.separation.room.spectra import analyse, power, reader, whole_vectors
+from unbraid.separation.room.spectra import analyse, reader, whole_vectors
 
 _LOADING = 1e-10
 _FAINT = 1e-5  # of the mean bin's power
@@ -51,10 +52,10 @@ class Bins:
         variances, axes = np.linalg.eigh(np.concatenate([part @ adjoint(part) for part in precise]) / count)
         self.basis = Basis(axes[:, :, ::-1], np.sqrt(variances[:, ::-1]))
         self.white = self.basis.whitening.astype(np.complex64) @ spectra
-        votes = energies / (energies + _FAINT * energies.mean())
-        votes[round(voiced * len(votes)) :] = 0
-        self.votes = (votes / votes.sum()).astype(np.float32)
-        """Each bin's say in when a source is loud. Empty bins have none."""
+        bin_weights = energies / (energies + _FAINT * energies.mean())
+        bin_weights[round(voiced * len(bin_weights)) :] = 0
+        self.bin_weights = (bin_weights / bin_weights.sum()).astype(np.float32)
+        """How much each bin counts in a source's envelope. They add up to 1, and are 0 in empty bins."""
 
     def first_frames(self, sources: int) -> Array:
         """Where to start: outputs nearest to the microphones, or, for fewer sources, the strongest axes."""
@@ -82,7 +83,7 @@ class Outputs:
         return adjoint(self.rows / np.linalg.norm(self.rows, axis=2, keepdims=True))
 
     @property
-    def reach(self) -> Array:
+    def image_gains(self) -> Array:
         """Bins x outputs: the power at the microphones that a unit of each output's power stands for."""
         patterns = self.bins.basis.deviations[:, :, np.newaxis] * np.linalg.inv(self.rows)
         return np.asarray(power(patterns).sum(axis=1))

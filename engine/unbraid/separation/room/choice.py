@@ -4,6 +4,7 @@ import numpy as np
 
 from unbraid.data.mixture import Mixture
 from unbraid.data.sampling import spread
+from unbraid.dsp.alignment import start_offsets
 from unbraid.separation.screening.delays import LOWEST_SOUND_RATE, MOST_MICROPHONES, is_delayed
 
 _UNRELATED = 0.1  # as a correlation
@@ -18,9 +19,7 @@ def needs_room(mixture: Mixture) -> bool:
     rate = mixture.rate or 0
     if not LOWEST_SOUND_RATE <= rate < mixture.samples or not _seem_unrelated(mixture):
         return False
-    from unbraid.separation.room.offsets import find_offsets  # Slow to import and seldom needed.
-
-    return any(find_offsets(mixture.data, rate, range(mixture.channels)))
+    return any(start_offsets(mixture.data, rate, range(mixture.channels)))
 
 
 def _seem_unrelated(mixture: Mixture) -> bool:

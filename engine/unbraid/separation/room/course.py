@@ -17,11 +17,11 @@ from unbraid.dynamics.rigid_body import RigidBody
 from unbraid.dynamics.snapshot import Snapshot
 from unbraid.dynamics.solver import Solver
 from unbraid.separation.room.bins import Basis, Bins, Outputs
-from unbraid.separation.room.counting import FEWEST_SOURCES, true_sources
-from unbraid.separation.room.envelopes import Envelopes, FreeEnvelopes, envelope_body
+from unbraid.separation.room.counting import FEWEST_SOURCES, distinct_sources
+from unbraid.separation.room.envelopes import AuxIva, Envelopes, iva_body
 from unbraid.separation.room.filters import Filters
-from unbraid.separation.room.low_rank import LowRank
-from unbraid.separation.room.ordering import BANDS, mend_order
+from unbraid.separation.room.low_rank import FastMnmf
+from unbraid.separation.room.ordering import BANDS, align_permutations
 from unbraid.separation.room.overlap import overlap
 from unbraid.separation.room.recording import Recording
 from unbraid.separation.room.spectra import LOW_RATE, low_band, reader
@@ -89,11 +89,11 @@ class Course:
         outputs = self._led_by(envelopes, bins)
         yield from self._free("full band", outputs, rate, steps=2 if searching else 5)
         if settings.quick or self.sources == 1:
-            self._solver = FreeEnvelopes(outputs, self.sources, self._solver)
+            self._solver = AuxIva(outputs, self.sources, self._solver)
             yield self._stage("full band", bins, rate, tolerance=settings.tol or _ROUGHLY_SETTLED)
         else:
             random = np.random.default_rng(settings.random_state)
-            self._solver = LowRank(outputs, self.sources, random, self._solver)
+            self._solver = FastMnmf(outputs, self.sources, random, self._solver)
             yield self._stage("low rank", bins, rate, tolerance=settings.tol or _SETTLED)
 
     def count_at(self, snapshot: Snapshot) -> int:
@@ -108,7 +108,7 @@ class Course:
     def filters_now(self, latest: Snapshot) -> Filters:
         """With the source model, if the fit has come that far."""
         solver = self._solver
-        if isinstance(solver, LowRank) and solver.estimate is latest.estimate:
+        if isinstance(solver, FastMnmf) and solver.estimate is latest.estimate:
             return Filters.of(
                 solver.outputs.bins.basis, solver.outputs.rows, self.sources, solver.model.copy()
             )
@@ -116,7 +116,7 @@ class Course:
 
     def _rigid_body(self, steps: int) -> Stages[Envelopes]:
         bins = Bins(self._low, min(_BODY_WINDOW, self._longest), overlap=1)
-        self._solver = envelope_body(bins, self.sources)
+        self._solver = iva_body(bins, self.sources)
         yield self._stage("rigid body", bins, LOW_RATE, steps, tolerance=1e-4)
         return Envelopes.of(bins, self._solver.estimate)
 
@@ -124,7 +124,9 @@ class Course:
         for window in _COUNTING_WINDOWS:
             outputs = yield from self._fit_low_band("counting", min(window, self._longest), envelopes)
             envelopes = Envelopes.of(outputs.bins, outputs.frames)
-        kept = true_sources(np.einsum("bo,bot->ot", outputs.reach, outputs.power)[:, : len(envelopes.times)])
+        kept = distinct_sources(
+            np.einsum("bo,bot->ot", outputs.image_gains, outputs.power)[:, : len(envelopes.times)]
+        )
         self.sources = len(kept)
         return Envelopes(envelopes.times, envelopes.powers[kept])
 
@@ -165,9 +167,9 @@ class Course:
         return outputs
 
     def _free(self, name: str, outputs: Outputs, rate: float, steps: int) -> Stages[None]:
-        self._solver = FreeEnvelopes(outputs, self.sources, self._solver)
+        self._solver = AuxIva(outputs, self.sources, self._solver)
         yield self._stage(name, outputs.bins, rate, steps)
-        mend_order(outputs, self.sources)
+        align_permutations(outputs, self.sources)
 
     def _stage(
         self, name: str, bins: Bins, rate: float, steps: float = math.inf, tolerance: float = 0

@@ -4,7 +4,7 @@ import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.data.findings import Finding
-from unbraid.separation.room.overlap import liveliness, mean_overlap
+from unbraid.separation.room.overlap import mean_overlap, modulation_depth
 from unbraid.separation.room.recording import Recording
 from unbraid.separation.screening.songs import too_many_sources
 
@@ -20,7 +20,7 @@ def room_doubts(
 ) -> list[Finding]:
     """`sizes` are the sources' `magnitudes`, and `seconds` is how much sound the fit had."""
     count, channels = sizes.shape[1], len(recording.channels)
-    if np.count_nonzero(liveliness(sizes) < _STEADY) > 1:
+    if np.count_nonzero(modulation_depth(sizes) < _STEADY) > 1:
         message = (
             "Separation is likely to be poor: the sources are as steady as noise, and the room method tells "
             "them apart by how they come and go. Microphones placed very close together, with ICA, would work."

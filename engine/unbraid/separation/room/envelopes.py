@@ -6,30 +6,32 @@ import numpy as np
 
 from unbraid.compute.threads import map_on_cores
 from unbraid.data.arrays import Array
+from unbraid.dsp.stft import power
 from unbraid.dynamics.rigid_body import Mechanics, RigidBody
 from unbraid.dynamics.solver import Solver
 from unbraid.geometry.stiefel import adjoint
 from unbraid.separation.room.bins import Bins, Outputs
 from unbraid.separation.room.descent import Descent
-from unbraid.separation.room.spectra import power
 
 _QUIETEST = 1e-3  # of a source's mean power
 _TIME_STEP = 1.2
 _FRICTION = 0.5
 
 
-def envelope_body(bins: Bins, sources: int) -> RigidBody:
+def iva_body(bins: Bins, sources: int) -> RigidBody:
     """One complex frame a bin, all under U = sum of the sources' mean amplitudes over their bins."""
     frames = bins.white.shape[2]
     conjugate = adjoint(bins.white)
 
     def energy_and_force(frame: Array) -> tuple[float, Array]:
         outputs = conjugate @ frame.astype(np.complex64)
-        amplitudes = np.sqrt(np.tensordot(bins.votes, power(outputs), 1) + _QUIETEST)
+        amplitudes = np.sqrt(np.tensordot(bins.bin_weights, power(outputs), 1) + _QUIETEST)
         pull = bins.white @ (outputs * (1 / amplitudes))
-        return float(amplitudes.sum() / frames), pull * (-bins.votes / frames)[:, np.newaxis, np.newaxis]
+        return float(amplitudes.sum() / frames), pull * (-bins.bin_weights / frames)[
+            :, np.newaxis, np.newaxis
+        ]
 
-    mechanics = Mechanics(_TIME_STEP, float(bins.votes.max()), _FRICTION, _FRICTION)
+    mechanics = Mechanics(_TIME_STEP, float(bins.bin_weights.max()), _FRICTION, _FRICTION)
     return RigidBody(energy_and_force, bins.first_frames(sources)[:, :, :sources], mechanics)
 
 
@@ -44,7 +46,7 @@ class Envelopes:
     @classmethod
     def of(cls, bins: Bins, frames: Array) -> "Envelopes":
         outputs = adjoint(frames).astype(np.complex64) @ bins.white
-        return cls(bins.times, np.tensordot(bins.votes, power(outputs), 1)[:, : len(bins.times)])
+        return cls(bins.times, np.tensordot(bins.bin_weights, power(outputs), 1)[:, : len(bins.times)])
 
     def lead(self, outputs: Outputs, sweeps: int) -> None:
         """Bring fresh outputs to these sources."""
@@ -59,7 +61,7 @@ class Envelopes:
             _steer_by(outputs, powers)
 
 
-class FreeEnvelopes(Descent):
+class AuxIva(Descent):
     """U = sum of the sources' mean log envelopes - log |det W|^2.
 
     With fewer sources than microphones, it keeps to the strongest axes: the weak ones hold mostly echoes.
@@ -74,7 +76,9 @@ class FreeEnvelopes(Descent):
         return self._measure()
 
     def _measure(self) -> float:
-        self._envelopes = np.tensordot(self.outputs.bins.votes, self.outputs.power[:, : self._sources], 1)
+        self._envelopes = np.tensordot(
+            self.outputs.bins.bin_weights, self.outputs.power[:, : self._sources], 1
+        )
         energy = np.log(_floored(self._envelopes)).mean(axis=1).sum()
         return float(energy) - self.outputs.log_volume
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import fft
 
 from unbraid.compute.threads import spans
 from unbraid.data.arrays import Array
+from unbraid.dsp.stft import covering, istft, power, tapered_frames
 from unbraid.geometry.stiefel import adjoint
 from unbraid.separation.room.bins import Basis
-from unbraid.separation.room.low_rank import SourceModel
-from unbraid.separation.room.spectra import Read, analyse, covering, power, reader, synthesise, whole_vectors
+from unbraid.separation.room.low_rank import LowRankModel
+from unbraid.separation.room.spectra import FRAME_MULTIPLE, Read, analyse, reader, whole_vectors
 
 _VALUES_AT_ONCE = 1 << 18
 _TRUST_IN_MODEL = 0.6
@@ -26,11 +26,11 @@ class Filters:
     mixing: Array
     """Bins x channels x outputs."""
     sources: int
-    model: SourceModel | None = None
+    model: LowRankModel | None = None
     """If there is one, each output is shared out among the sources that leak into it: a Wiener filter."""
 
     @classmethod
-    def of(cls, basis: Basis, rows: Array, sources: int, model: SourceModel | None = None) -> "Filters":
+    def of(cls, basis: Basis, rows: Array, sources: int, model: LowRankModel | None = None) -> "Filters":
         unmixing = rows @ basis.whitening
         return cls(
             unmixing.astype(np.complex64), np.linalg.inv(unmixing).astype(np.complex64), sources, model
@@ -61,12 +61,12 @@ class Filters:
 
     def images(self, read: Read, span: slice, microphones: Array) -> Array:
         """Samples x sources x microphones. Each microphone is a row of weights over the channels."""
-        starts = covering(span, self.window)
+        starts = covering(span, self.window, FRAME_MULTIPLE)
         shape = self.sources * len(microphones), len(starts), len(self.unmixing)
-        spectra = np.empty(shape, np.complex64).transpose(2, 0, 1)  # Laid out as `synthesise` needs them.
+        spectra = np.empty(shape, np.complex64).transpose(2, 0, 1)  # Laid out as `istft` needs them.
         for frames in spans(len(starts), self.frames_at_once):
             spectra[:, :, frames] = self.share_out(analyse(read, self.window, starts[frames]), microphones)
-        sound = synthesise(spectra, span.stop - span.start)
+        sound = istft(spectra, self.window, span.stop - span.start)
         return sound.reshape(len(sound), self.sources, len(microphones))
 
     def share_out(self, spectra: Array, microphones: Array) -> Array:
@@ -90,5 +90,5 @@ class Filters:
         window = self.window
         frames = np.concatenate([read(slice(start, start + window)) for start in starts])
         spectra = analyse(reader(frames), window, window * np.arange(len(starts)))
-        sound = fft.irfft(replace(self, model=None).share_out(spectra, microphone).T, window)
-        return np.asarray(sound[:, :, window // 4 : -window // 4].mT.copy())
+        sound = tapered_frames(replace(self, model=None).share_out(spectra, microphone), window)
+        return sound[:, :, window // 4 : -window // 4].transpose(1, 2, 0).copy()

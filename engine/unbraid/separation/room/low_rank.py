@@ -27,7 +27,7 @@ _STEPS_TO_FIND_LEVELS = 8
 
 
 @dataclass(frozen=True)
-class SourceModel:
+class LowRankModel:
     """With levels of sources x spectra x frames, the outputs' variances are gains @ spectra @ levels + noise."""
 
     spectra: Array
@@ -37,8 +37,8 @@ class SourceModel:
     noise: Array
     """Bins x outputs: steady variance that is no source's. It is learned only in outputs beyond the sources."""
 
-    def copy(self) -> "SourceModel":
-        return SourceModel(self.spectra.copy(), self.gains.copy(), self.noise.copy())
+    def copy(self) -> "LowRankModel":
+        return LowRankModel(self.spectra.copy(), self.gains.copy(), self.noise.copy())
 
     def variances(self, power: Array) -> Array:
         """Sources x bins x frames, to explain outputs of this power. Each frame is fitted on its own."""
@@ -46,12 +46,12 @@ class SourceModel:
         loudness = power[:, :sources].mean(axis=0) / self.spectra.mean(axis=1).sum(axis=1, keepdims=True)
         levels = np.repeat(loudness[:, np.newaxis] + _TINY, count, axis=1)
         for _ in range(_STEPS_TO_FIND_LEVELS):
-            pulls = _Comparison(power, self.spectra @ levels, self.gains, self.noise).pulls
+            pulls = _Gradients(power, self.spectra @ levels, self.gains, self.noise).pulls
             _rescale(levels, self.spectra.mT @ pulls)
         return np.asarray(self.spectra @ levels)
 
 
-class LowRank(Descent):
+class FastMnmf(Descent):
     """U = mean(|y|^2 / variance + log variance) - log |det W|^2, the negative log-likelihood."""
 
     def __init__(self, outputs: Outputs, sources: int, random: np.random.Generator, before: Solver) -> None:
@@ -62,8 +62,8 @@ class LowRank(Descent):
         spectra = random.uniform(0.1, 1, (sources, bins, _SPECTRA)).astype(np.float32) / _SPECTRA
         noise = np.full((bins, channels), _LEAST_NOISE, np.float32)
         noise[:, sources:] = _FIRST_NOISE
-        self.model = SourceModel(spectra, gains, noise)
-        envelopes = np.tensordot(outputs.bins.votes, outputs.power[:, :sources], 1)[:, np.newaxis]
+        self.model = LowRankModel(spectra, gains, noise)
+        envelopes = np.tensordot(outputs.bins.bin_weights, outputs.power[:, :sources], 1)[:, np.newaxis]
         self._levels = random.uniform(0.1, 1, (sources, _SPECTRA, frames)).astype(np.float32)
         self._levels *= np.sqrt(envelopes)
         self._steps = 0
@@ -83,17 +83,17 @@ class LowRank(Descent):
         """Update a band's spectra and W. Return its energy, and its pulls on what all the bands share."""
         power, spectra, gains = self.outputs.power[band], self.model.spectra[:, band], self.model.gains
         noise, spare = self.model.noise[band], slice(len(spectra), None)
-        _rescale(spectra, _Comparison(power, spectra @ self._levels, gains, noise).pulls @ self._levels.mT)
-        comparison = _Comparison(power, spectra @ self._levels, gains, noise)
-        raising, lowering = comparison.pulls_on_noise[:, :, spare]
+        _rescale(spectra, _Gradients(power, spectra @ self._levels, gains, noise).pulls @ self._levels.mT)
+        gradients = _Gradients(power, spectra @ self._levels, gains, noise)
+        raising, lowering = gradients.pulls_on_noise[:, :, spare]
         noise[:, spare] = np.maximum(noise[:, spare] * np.sqrt(raising / lowering), _LEAST_NOISE)
-        energy = comparison.misfit - float(np.log(comparison.weights).sum())
+        energy = gradients.misfit - float(np.log(gradients.weights).sum())
         if self._steps > _STEPS_BEFORE_STEERING:
-            self.outputs.steer(band, comparison.weights)
-        return energy, spectra.mT @ comparison.pulls, comparison.pulls_on_gains
+            self.outputs.steer(band, gradients.weights)
+        return energy, spectra.mT @ gradients.pulls, gradients.pulls_on_gains
 
 
-class _Comparison:
+class _Gradients:
     """Outputs' power beside the sources' variances. A pull is a pair: the parts of -dU that raise and lower."""
 
     def __init__(self, power: Array, variances: Array, gains: Array, noise: Array) -> None:

@@ -13,16 +13,16 @@ _ROUNDS_OVER_ALL_BINS = 4
 _ROUNDS_WITH_NEIGHBOURS = 6
 
 
-def mend_order(outputs: Outputs, sources: int) -> None:
+def align_permutations(outputs: Outputs, sources: int) -> None:
     """Order each bin's outputs so that each dominates at the same times as in the other bins."""
     shares = _shares(outputs, sources)
     bins, _, frames = shares.shape
     by_band = shares.reshape(BANDS, -1, frames)
-    votes = outputs.bins.votes / outputs.bins.votes.max() + np.float32(1e-3)
+    bin_weights = outputs.bins.bin_weights / outputs.bins.bin_weights.max() + np.float32(1e-3)
     neighbours = sum(np.eye(BANDS, k=step, dtype=np.float32) for step in (-1, 0, 1))
     orders = np.tile(np.arange(sources), (bins, 1))
     for turn in range(_ROUNDS_OVER_ALL_BINS + _ROUNDS_WITH_NEIGHBOURS):
-        members = (orders[:, np.newaxis] == np.arange(sources)[:, np.newaxis]) * votes[:, None, None]
+        members = (orders[:, np.newaxis] == np.arange(sources)[:, np.newaxis]) * bin_weights[:, None, None]
         centres = members.reshape(BANDS, -1, sources).mT @ by_band
         patterns = _unit(centres.sum(axis=0))
         if turn >= _ROUNDS_OVER_ALL_BINS:
@@ -33,9 +33,9 @@ def mend_order(outputs: Outputs, sources: int) -> None:
 
 def _shares(outputs: Outputs, sources: int) -> Array:
     """Bins x sources x frames: how each one's share of the power at the microphones varies."""
-    reach = outputs.reach[:, :sources]
-    reach /= reach.sum(axis=1, keepdims=True)
-    shares = outputs.power[:, :sources] * reach[:, :, np.newaxis].astype(np.float32)
+    gains = outputs.image_gains[:, :sources]
+    gains /= gains.sum(axis=1, keepdims=True)
+    shares = outputs.power[:, :sources] * gains[:, :, np.newaxis].astype(np.float32)
     shares /= shares.sum(axis=1, keepdims=True) + 1e-20
     shares -= shares.mean(axis=2, keepdims=True)
     return _unit(shares)

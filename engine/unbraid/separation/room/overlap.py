@@ -34,7 +34,7 @@ def overlaps(sizes: Array) -> Array:
     return np.asarray(_over_bins(changes @ changes.mT, sizes) * (1 - np.eye(sizes.shape[1])))
 
 
-def liveliness(sizes: Array) -> Array:
+def modulation_depth(sizes: Array) -> Array:
     """Each source's deviation of magnitude within a bin, over its mean. Steady noise has 0.52."""
     return _over_bins(sizes.std(axis=2) / (sizes.mean(axis=2) + 1e-20), sizes)
 

@@ -7,7 +7,7 @@ from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.sampling import spread
-from unbraid.separation.room.offsets import find_offsets
+from unbraid.dsp.alignment import start_offsets
 from unbraid.separation.screening.delays import LOWEST_SOUND_RATE, MOST_MICROPHONES
 from unbraid.separation.screening.marks import marks_on
 from unbraid.separation.settings import SeparationSettings
@@ -146,7 +146,7 @@ class Recording:
 
     def _find_offsets(self) -> list[int]:
         mixture, offsets = self.mixture, [0] * self.mixture.channels
-        found = find_offsets(mixture.data, self.rate, self.channels)
+        found = start_offsets(mixture.data, self.rate, self.channels)
         if np.ptp(found) > 0.75 * mixture.samples:
             return offsets
         for channel, offset in zip(self.channels, found, strict=True):

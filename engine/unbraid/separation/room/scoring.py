@@ -5,10 +5,11 @@ import numpy as np
 from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
 from unbraid.dsp.sir import Scores
+from unbraid.dsp.stft import power
 from unbraid.geometry.stiefel import adjoint
 from unbraid.separation.room.overlap import overlap
 from unbraid.separation.room.sources import RoomSources
-from unbraid.separation.room.spectra import analyse, low_band, power, reader
+from unbraid.separation.room.spectra import analyse, low_band, reader
 
 _SECONDS = 15
 _WINDOW_SECONDS = 0.256

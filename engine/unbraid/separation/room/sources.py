@@ -8,9 +8,10 @@ import numpy as np
 from unbraid.compute.threads import CORES, map_on_cores, single_threaded_blas, spans
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job, Progress
+from unbraid.dsp.stft import OVERLAP
 from unbraid.separation.room.filters import Filters
 from unbraid.separation.room.recording import Recording
-from unbraid.separation.room.spectra import OVERLAP, whole_vectors
+from unbraid.separation.room.spectra import whole_vectors
 
 _VALUES_A_BLOCK = 1 << 18
 _FEWEST_FRAMES_A_BLOCK = 32

@@ -9,6 +9,7 @@ from unbraid.compute.threads import run_on_cores
 from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job
+from unbraid.dsp.alignment import phase_transform
 
 _MOST_PICTURES = 16
 _SMALLEST_SIDE = 48
@@ -33,8 +34,7 @@ def find_shifts(pictures: Mixture) -> Array | None:
         return None
     taper = np.hanning(size).astype(np.float32)
     grey = grey - grey.mean(axis=(1, 2), keepdims=True)
-    spectra = fft.rfft2(grey.astype(np.float32) * np.outer(taper, taper))
-    phases = spectra / np.maximum(np.abs(spectra), np.finfo(np.float32).tiny)
+    phases = phase_transform(fft.rfft2(grey.astype(np.float32) * np.outer(taper, taper)))
     shifts = np.zeros((pictures.channels, 2))
     for picture in range(1, pictures.channels):
         clearest = 0.0

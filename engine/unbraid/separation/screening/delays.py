@@ -8,6 +8,7 @@ import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.data.sampling import spread
+from unbraid.dsp.stft import centred, frame_spectra, frames_at, power
 
 MOST_MICROPHONES = 8
 LOWEST_SOUND_RATE = 8000
@@ -57,9 +58,7 @@ def _louder_frames(data: Array, sound_rate: float | None) -> Array:
         glimpses = data[starts[:, np.newaxis] + np.arange(0, length, length // 8)]
         loudness = np.abs(np.diff(glimpses, axis=1)).sum(axis=(1, 2))
     starts = starts[np.argsort(-loudness)[:_FRAMES]]
-    frames = np.ascontiguousarray(np.lib.stride_tricks.sliding_window_view(data, length, axis=0)[starts])
-    frames = frames[np.isfinite(frames).all(axis=(1, 2))]
-    frames -= frames.mean(axis=2, keepdims=True)
+    frames = centred(np.ascontiguousarray(frames_at(data, length, starts)))
     frames /= np.abs(frames).max(axis=(0, 2), keepdims=True, initial=np.finfo(frames.dtype).tiny)
     return np.asarray(frames)
 
@@ -69,8 +68,7 @@ def _spectra(frames: Array, sound_rate: float | None) -> Array:
     length = frames.shape[2]
     low, high = np.multiply(_SOUND_BAND_HZ, length / sound_rate) if sound_rate else (3, length / 2)
     bins = np.unique(np.linspace(low, high - 1, _BINS).astype(np.intp))
-    spectra = np.fft.rfft(frames * np.hanning(length).astype(frames.dtype))
-    return np.ascontiguousarray(spectra[:, :, bins].T, np.complex128)
+    return np.ascontiguousarray(frame_spectra(frames)[:, :, bins].T, np.complex128)
 
 
 def _leads(spectra: Array) -> Array:
@@ -79,7 +77,7 @@ def _leads(spectra: Array) -> Array:
     powers, axes = np.linalg.eigh((spectra @ spectra.conj().mT).real)
     strong = powers > _WEAKEST_DIRECTION * powers[:, -1:]
     white = (axes * np.where(strong, powers, np.inf)[:, np.newaxis] ** -0.5).mT @ spectra
-    white /= np.maximum(np.linalg.norm(white, axis=1, keepdims=True), 1e-30)  # each frame has one vote
+    white /= np.maximum(np.linalg.norm(white, axis=1, keepdims=True), 1e-30)  # each frame counts the same
     first, second = np.triu_indices(spectra.shape[1], 1)
     return np.asarray((white[:, first] * white[:, second].conj()).imag)
 
@@ -115,11 +113,11 @@ def _squared_scores(values: Array) -> Array:
 
 def _is_broadband(spectra: Array) -> bool:
     """Whether the upper half of the bins is typically within 6 dB of the lower."""
-    lower, upper = np.array_split(np.square(np.abs(spectra)).sum(axis=(1, 2)), 2)
+    lower, upper = np.array_split(power(spectra).sum(axis=(1, 2)), 2)
     return bool(4 * np.median(upper) > lower.mean())
 
 
 def _comes_and_goes(spectra: Array) -> bool:
     """Whether a quarter of the bins swing by over 8 dB between quartiles, as in speech and music."""
-    quiet, loud = np.quantile(np.square(np.abs(spectra)).sum(axis=1), [0.25, 0.75], axis=1)
+    quiet, loud = np.quantile(power(spectra).sum(axis=1), [0.25, 0.75], axis=1)
     return bool(np.mean(loud > 6.5 * quiet) > 0.25)

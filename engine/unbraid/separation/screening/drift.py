@@ -12,6 +12,7 @@ from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress
 from unbraid.data.sampling import spread
+from unbraid.dsp.filtering import high_pass_gains
 from unbraid.dynamics.driver import Driver, Stage
 from unbraid.dynamics.settling_body import SettlingBody
 from unbraid.separation.potentials.log_cosh import LogCosh
@@ -96,13 +97,13 @@ def _high_passed(data: Array, rows: Array | None, period: int) -> Job[Array]:
         reach = min(margin, len(stretch) - 1)
         before, after = min(reach, piece.start - stretch.start), min(reach, stretch.stop - piece.stop)
         size = fft.next_fast_len(len(piece) + 2 * reach, real=True)
-        ratios = (fft.rfftfreq(size) * period) ** 8
+        gains = high_pass_gains(fft.rfftfreq(size), 1 / period)
         for channels in spans(data.shape[1], _CHANNELS_AT_ONCE):
             values = data[piece.start - before : piece.stop + after, channels].T.astype(np.float64, order="C")
             values = np.pad(values, [(0, 0), (reach - before, reach - after)], "reflect", reflect_type="odd")
             # With both ends at zero, the transform meets no step where it wraps around.
             values -= np.linspace(values[:, 0], values[:, -1], values.shape[1], axis=1)
-            values = fft.irfft(fft.rfft(values, size) * (ratios / (1 + ratios)), size)
+            values = fft.irfft(fft.rfft(values, size) * gains, size)
             fast[piece.start : piece.stop, channels] = values[:, reach : reach + len(piece)].T
 
     yield from run_on_cores(filter_piece, range(len(pieces)), _LABEL)

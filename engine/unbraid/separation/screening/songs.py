@@ -6,6 +6,7 @@ from unbraid.data.arrays import Array
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.sampling import spread
+from unbraid.dsp.stft import centred, frame_spectra, frames_at, power
 from unbraid.separation.screening.delays import LOWEST_SOUND_RATE
 
 _FRAMES = 192
@@ -41,7 +42,8 @@ def song_doubts(mixture: Mixture, unmixing: Array | None = None) -> list[Finding
     length = 1 << round(np.log2(_FRAME_SECONDS * rate))
     if mixture.samples < _FEWEST_FRAMES * length:
         return []
-    spectra = _spectra(mixture, length)[:, :, 2 : round(_HIGHEST_HZ * length / rate)]
+    frames = frames_at(mixture.data, length, length * spread(range(mixture.samples // length), _FRAMES))
+    spectra = frame_spectra(centred(frames).astype(np.float64))[:, :, 2 : round(_HIGHEST_HZ * length / rate)]
     is_shared = unmixing is not None and _shared_power(unmixing @ spectra) > _SHARED
     angles, phases = _cells(spectra)
     alone = angles[phases < _IN_PHASE]
@@ -53,14 +55,6 @@ def song_doubts(mixture: Mixture, unmixing: Array | None = None) -> list[Finding
         )
         return [Finding("panned", f"{message} {_ADVICE}")]
     return []
-
-
-def _spectra(mixture: Mixture, length: int) -> Array:
-    """Frames x channels x bins, from all over the recording."""
-    starts = length * spread(range(mixture.samples // length), _FRAMES)
-    frames = np.lib.stride_tricks.sliding_window_view(mixture.data, length, axis=0)[starts]
-    frames = frames[np.isfinite(frames).all(axis=(1, 2))]
-    return np.fft.rfft((frames - frames.mean(axis=2, keepdims=True)) * np.hanning(length))
 
 
 def _shared_power(outputs: Array) -> float:
@@ -82,11 +76,11 @@ def _cells(spectra: Array) -> tuple[Array, Array]:
     Where one panned source is alone, the sides are in phase and the angle is that source's own.
     """
     left, right = (spectra / (np.linalg.norm(spectra, axis=(0, 2), keepdims=True) + _TINY)).swapaxes(0, 1)
-    total = np.abs(left) ** 2 + np.abs(right) ** 2
+    total = power(left) + power(right)
     loud = total > total.sum(axis=0) / max(1, len(total))
     left, right, total = left[loud], right[loud], total[loud]
     cross = left * right.conj()
-    return np.arctan2(2 * cross.real, 2 * np.abs(left) ** 2 - total), np.abs(cross.imag) / total
+    return np.arctan2(2 * cross.real, 2 * power(left) - total), np.abs(cross.imag) / total
 
 
 def _peaks(angles: Array) -> int:

@@ -11,7 +11,7 @@ from unbraid.data.progress import finish
 from unbraid.demos.catalogue import DEMOS
 from unbraid.geometry import stiefel
 from unbraid.separation.judging.stability import analyse_stability
-from unbraid.separation.models.choice import Outputs
+from unbraid.separation.models.choice import OutputStatistics
 from unbraid.separation.models.likelihood import Likelihood
 from unbraid.separation.whitening.blocks import Blocks
 
@@ -45,7 +45,7 @@ def test_torque_is_the_slope_of_the_likelihood(names, free):
         [laplace_sources(1) * np.linspace(0, 1.7, 20_000)[:, None], coloured_noise([0.9, -0.5])]
     )
     frame = stiefel.random_frame(3, 3, random)
-    outputs = Outputs(finish(Blocks.project(data, np.zeros(3), np.eye(3))), frame)
+    outputs = OutputStatistics(finish(Blocks.project(data, np.zeros(3), np.eye(3))), frame)
     likelihood = Likelihood([getattr(outputs, name) for name in names], free)
     frame = likelihood.move(frame, 0.2 * random.random((3, 3)))
     torque = likelihood.evaluate(frame).torque
@@ -60,7 +60,7 @@ def test_fitted_densities_know_their_fisher_information():
         [random.normal(size=30_000), random.logistic(size=30_000), random.standard_t(8, 30_000)]
     )
     blocks = finish(Blocks.project(data, data.mean(axis=0), np.diag(1 / data.std(axis=0))))
-    assert Outputs(blocks, np.eye(3)).density.information == pytest.approx(
+    assert OutputStatistics(blocks, np.eye(3)).density.information == pytest.approx(
         [1, np.pi**2 / 9, 12 / 11], abs=0.02
     )
 

@@ -14,7 +14,7 @@ from unbraid.demos.band import record_band
 from unbraid.demos.room import record_room, room_response
 from unbraid.demos.voices import babble
 from unbraid.separation.judging.measures import score
-from unbraid.separation.room.low_rank import SourceModel
+from unbraid.separation.room.low_rank import LowRankModel
 from unbraid.separation.run import begin
 from unbraid.separation.settings import SeparationSettings
 
@@ -83,7 +83,7 @@ def test_a_model_whose_parts_do_not_fit_never_reaches_the_kernel():
     )
     for parts in [(spectra[:, :4], gains, noise), (spectra, gains[:1], noise), (spectra, gains, noise[:4])]:
         with pytest.raises(InputError, match="damaged"):
-            SourceModel(*parts).variances(power)
+            LowRankModel(*parts).variances(power)
 
 
 def test_the_same_sources_come_at_any_scale_and_at_the_chosen_microphone(room, result):
