@@ -155,7 +155,7 @@ class RandomUser:
         faulthandler.dump_traceback_later(1.5 * HANG_SECONDS, exit=True)
         dialog = QApplication.activeModalWidget()
         (action,) = self.random.choices(list(self.weights), list(self.weights.values()))
-        self.latest.append(f"{self.shell.host.task.title}: {'answer' if dialog else action.__name__}")
+        self.latest.append(f"{self.shell.host.tab.title}: {'answer' if dialog else action.__name__}")
         self.answer(dialog) if dialog else action()
         wait(self.random.choice([0, 0, 0, 0.03]))
         if self.faults:
@@ -174,7 +174,7 @@ class RandomUser:
         self.shell.open_files(self._some_files())
 
     def open_demo(self):
-        self.shell.open_demo(self._pick(self.shell.host.task.demos, lambda demo: demo.title))
+        self.shell.open_demo(self._pick(self.shell.host.tab.demos, lambda demo: demo.title))
 
     def run(self):
         if not self.shell.host.title:

@@ -64,7 +64,7 @@ def settle(shell):
 def demo(task, number):
     def show(shell):
         shell.tabs.setCurrentIndex(task)
-        shell.open_demo(shell.host.task.demos[number])
+        shell.open_demo(shell.host.tab.demos[number])
         settle(shell)
 
     return show

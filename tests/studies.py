@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from unbraid.data.progress import finish
 from unbraid.files.settings import ReadingSettings
 from unbraid_app.window.shell import Shell
-from unbraid_app.window.tasks import TASKS
+from unbraid_app.window.tabs import TABS
 from unbraid_app.window.worker import Worker
 
 AWKWARD = '-x "it\'s" <b>$(a), `b`'
@@ -136,7 +136,7 @@ STUDIES = [separation, room, tracking, frames, regression, proportions, cancelli
 
 if __name__ == "__main__":
     application = QApplication([])
-    window = Shell(TASKS)
+    window = Shell(TABS)
     window.show()
     with tempfile.TemporaryDirectory() as home:
         for study in STUDIES:

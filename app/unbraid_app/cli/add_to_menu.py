@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from unbraid.data.errors import InputError
@@ -12,7 +13,7 @@ from unbraid.data.errors import InputError
 SUMMARY = "Add Unbraid to the applications menu, on Linux."
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_arguments(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     parser.epilog = "The entry starts the program from where it is now: run this again after moving it."
 
 

@@ -1,89 +1,72 @@
-"""The flags that subcommands share, and those that follow from a settings record."""
+"""The flags that follow from a task's declaration, and the recipe that they spell."""
 
-import csv
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from collections.abc import Mapping
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from unbraid.data.settings import Setting, SettingsRecord
-from unbraid.files.formats import ALL_FORMATS
+from unbraid.data.settings import SettingsRecord
 from unbraid.files.settings import ReadingSettings
+from unbraid.tasks.flags import flags_of, reading_of, value_of
+from unbraid.tasks.listing import task_named
+from unbraid.tasks.recipe import Recipe
 
 Record = TypeVar("Record", bound=SettingsRecord)
 
 
-def names(text: str) -> list[str]:
-    """A list with commas, in which a name that holds one is put in double quotes."""
-    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True)) if name.strip()]
-
-
-def add_files(parser: ArgumentParser, help: str) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=help)
-
-
-def add_truth(parser: ArgumentParser) -> None:
-    parser.add_argument("--truth", nargs="+", type=Path, metavar="FILE", help="The true sources, if known.")
-
-
-def add_output(parser: ArgumentParser) -> None:
+def add_task(parser: ArgumentParser, name: str, *, to_one_file: bool = False) -> None:
+    """All but what is to be read."""
+    task = task_named(name)
+    if to_one_file:
+        where, replaced = (
+            "The file to save. Its ending decides the format.",
+            "that file, unless it is an input",
+        )
+    else:
+        where, replaced = "The folder to save in.", "earlier results in that folder"
+        parser.add_argument(
+            "--format",
+            type=str.lower,
+            choices=task.formats,
+            help=f"How to save the results. Default: {task.usual_format}.",
+        )
+    metavar = "FILE" if to_one_file else "DIR"
+    parser.add_argument("-o", "--output", required=not to_one_file, type=Path, metavar=metavar, help=where)
+    parser.add_argument("--overwrite", action="store_true", help=f"Replace {replaced}.")
     parser.add_argument(
-        "-o", "--output", required=True, type=Path, metavar="DIR", help="The folder to save in."
+        "--report", action="store_true", help="Also save a web page, with figures and sounds."
     )
-    parser.add_argument("--overwrite", action="store_true", help="Replace earlier results in that folder.")
-
-
-def add_format(parser: ArgumentParser, what: str) -> None:
-    parser.add_argument(
-        "--format",
-        type=str.lower,
-        choices=ALL_FORMATS,
-        help=f"How to save the {what}. Default: wav for sound, png for pictures, otherwise csv.",
-    )
-
-
-def add_reading(parser: ArgumentParser) -> None:
-    add_settings(parser, ReadingSettings, title="reading")
+    add_settings(parser, task.options, "choices")
+    if task.files:
+        add_settings(parser, ReadingSettings(), "reading")
+    add_settings(parser, task.settings, "settings", beside=task.options)
 
 
 def add_settings(
-    parser: ArgumentParser,
-    record: type[SettingsRecord],
-    title: str = "settings",
-    renamed: Mapping[str, str] = {},
+    parser: ArgumentParser, defaults: SettingsRecord, title: str, beside: SettingsRecord | None = None
 ) -> None:
-    """`renamed` gives other flags for those that mean something else in this subcommand."""
     usual, advanced = parser.add_argument_group(title), parser.add_argument_group(f"advanced {title}")
-    for setting in record.declared():
+    for setting in flags_of(defaults, beside):
         shown = ("on" if setting.default else "off") if setting.type is bool else setting.default
-        default = "" if shown is None else f" Default: {shown}."
+        is_shown = isinstance(shown, str | int | float)
         (advanced if setting.advanced else usual).add_argument(
-            renamed.get(setting.flag, setting.flag),
-            dest=f"{record.__name__}.{setting.name}",
-            default=setting.default,
-            help=(setting.help + default).replace("%", "%%"),
-            **_reading(setting),
+            setting.flag,
+            dest=f"{type(defaults).__name__}.{setting.name}",
+            help=(setting.help + f" Default: {shown}." * is_shown).replace("%", "%%"),
+            **reading_of(setting),
         )
 
 
-def _reading(setting: Setting) -> dict[str, Any]:
-    if setting.type is bool:
-        return {"action": BooleanOptionalAction}
-    if setting.choices:
-        return {"type": str.lower, "choices": setting.choices}
-    return {"type": setting.type, "metavar": "TEXT" if setting.type is str else "N"}
-
-
-def reading_from(options: Namespace) -> ReadingSettings:
-    return settings_from(options, ReadingSettings)
-
-
-def settings_from(options: Namespace, record: type[Record]) -> Record:
+def settings_from(typed: Namespace, defaults: Record, beside: SettingsRecord | None = None) -> Record:
     values = {
-        setting.name: getattr(options, f"{record.__name__}.{setting.name}") for setting in record.declared()
+        each.name: value_of(each, getattr(typed, f"{type(defaults).__name__}.{each.name}", None))
+        for each in flags_of(defaults, beside)
     }
-    for setting in record.declared():
-        # Checked under the flag's name, so that a complaint uses the word that was typed.
-        replace(setting, name=setting.flag).check(values[setting.name])
-    return record(**values)
+    return replace(defaults, **values)
+
+
+def recipe_from(typed: Namespace, name: str) -> Recipe:
+    task = task_named(name)
+    settings, options = settings_from(typed, task.settings, task.options), settings_from(typed, task.options)
+    files = tuple(getattr(typed, "files", ()))
+    return Recipe(name, settings, options, files, settings_from(typed, ReadingSettings()))

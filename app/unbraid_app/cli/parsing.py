@@ -3,38 +3,19 @@
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from unbraid.data.errors import InputError
+from unbraid.tasks.listing import TASKS
 from unbraid_app import __version__
-from unbraid_app.cli import (
-    add_to_menu,
-    batch,
-    cancel,
-    clean,
-    compare,
-    mix,
-    proportions,
-    regress,
-    self_test,
-    separate,
-    track,
-)
+from unbraid_app.cli import add_to_menu, batch, self_test
+from unbraid_app.cli.task_command import TaskCommand
 
-# Each module has SUMMARY, add_arguments(parser) and run(options) -> exit status.
-COMMANDS = {
-    "separate": separate,
-    "batch": batch,
-    "mix": mix,
-    "clean": clean,
-    "track": track,
-    "regress": regress,
-    "proportions": proportions,
-    "cancel": cancel,
-    "compare": compare,
-    "self-test": self_test,
-    "add-to-menu": add_to_menu,
-}
+
+def commands() -> dict[str, Any]:
+    """Each has SUMMARY, add_arguments(parser, arguments) and run(typed) -> exit status."""
+    others = {"batch": batch, "self-test": self_test, "add-to-menu": add_to_menu}
+    return {name: TaskCommand(name) for name in TASKS} | others
 
 
 class _Parser(ArgumentParser):
@@ -44,22 +25,21 @@ class _Parser(ArgumentParser):
 
 def parse(arguments: Sequence[str]) -> Namespace:
     """The options, among which `run` is the function to call with them."""
-    if not arguments or arguments[0] not in COMMANDS:
+    if not (arguments and (command := commands().get(arguments[0]))):
         return _window_parser().parse_args(arguments)
-    command = COMMANDS[arguments[0]]
     parser = _Parser(prog=f"unbraid {arguments[0]}", description=command.SUMMARY)
-    command.add_arguments(parser)
+    command.add_arguments(parser, arguments[1:])
     parser.set_defaults(run=command.run)
     return parser.parse_intermixed_args(arguments[1:])
 
 
 def _window_parser() -> ArgumentParser:
-    commands = "\n".join(f"  {name:<11}  {command.SUMMARY}" for name, command in COMMANDS.items())
+    listed = "\n".join(f"  {name:<11}  {command.SUMMARY}" for name, command in commands().items())
     parser = _Parser(
         prog="unbraid",
         usage="unbraid [FILE ...]\n       unbraid COMMAND ...",
         description="Separate mixed sound, pictures and recordings. Without a command, open the window.",
-        epilog=f"commands (each has its own --help):\n{commands}",
+        epilog=f"commands (each has its own --help):\n{listed}",
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="files to open in the window")

@@ -2,6 +2,7 @@
 
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from contextlib import chdir
 from importlib import import_module
 from tempfile import TemporaryDirectory
@@ -13,7 +14,7 @@ from unbraid_app.self_test import PARTS, Check
 SUMMARY = "Check this installation: run each job, each file format and the window."
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_arguments(parser: ArgumentParser, arguments: Sequence[str]) -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"Any of {', '.join(PARTS)}. Default: all.")
 
 

@@ -15,8 +15,7 @@ from unbraid.demos.catalogue import DEMOS
 from unbraid_app.self_test import Checks, expect
 from unbraid_app.window.launch import open_window
 from unbraid_app.window.shell import Shell
-from unbraid_app.window.task import Demo
-from unbraid_app.window.tasks import TASKS
+from unbraid_app.window.tab import Demo
 from unbraid_app.window.worker import Worker
 
 _PATIENCE_SECONDS = 180

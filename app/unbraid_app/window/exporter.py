@@ -1,52 +1,33 @@
 """The Export button's whole course: choose, write in a worker, and ask before replacing anything."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject
 
 from unbraid.data.errors import InputError
-from unbraid.data.findings import listing
 from unbraid.data.progress import Job
 from unbraid.files.atomic import ResultsExist
-from unbraid.files.naming import as_text
 from unbraid.files.results.folder import ResultsFolder
-from unbraid.files.results.records import PLOTS, REPORT, WEB_PAGE, add_to_report, read_report
-from unbraid.separation.judging.verdict import Verdict as Words
+from unbraid.files.results.records import PLOTS, add_to_report
+from unbraid.tasks.destination import Destination
+from unbraid.tasks.result import TaskResult
+from unbraid.views.figures import Figure
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.saving import PLOT_FORMATS, render_plot
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.reporting import drawing_of
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import confirm
 from unbraid_app.window.widgets.export_dialog import ExportChoice, ExportDialog
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.widgets.verdict import Verdict
 from unbraid_app.window.worker import Worker
-
-if TYPE_CHECKING:
-    from unbraid.reports.page import Page
-
-
-@dataclass(frozen=True)
-class Exportable:
-    """A result, as the exporter needs to know it."""
-
-    write: Callable[[Path, str, bool], Job[list[Path]]]
-    """Takes the folder, the format and whether to overwrite."""
-    formats: Sequence[str]
-    plots: Sequence[Canvas]
-    inputs: Sequence[Path]
-    folder_name: str
-    note: str
-    """Tells the user what else is saved."""
 
 
 class Exporter(QObject):
-    def __init__(self, page: TaskPage, status: Status) -> None:
+    def __init__(self, page: Page, status: Status) -> None:
         super().__init__(page)
         self._page, self._status = page, status
         self._suggested = ExportChoice(Path.home(), "", PLOT_FORMATS[0])
@@ -55,41 +36,36 @@ class Exporter(QObject):
         self.worker.failed.connect(self._on_failure)
         status.watch(self.worker, errors=False)
 
-    def ask(self, result: Exportable) -> None:
-        beside = result.inputs[0].absolute().parent if result.inputs else self._suggested.folder
-        suggested = replace(self._suggested, folder=beside / result.folder_name)
-        dialog = ExportDialog(self._page, suggested, result.formats, PLOT_FORMATS, result.note)
-        dialog.chosen.connect(lambda choice: self.export(result, choice))
+    def ask(self, result: TaskResult, plots: Sequence[Canvas], title: str) -> None:
+        """`title` names the folder, if the data is in no file."""
+        first = next((path for each in result.origins for path in each.paths), None)
+        beside, name = (first.absolute().parent, first.stem) if first else (self._suggested.folder, title)
+        suggested = replace(self._suggested, folder=beside / f"{name} {result.noun}")
+        dialog = ExportDialog(self._page, suggested, result.formats, PLOT_FORMATS, result.export_note)
+        dialog.chosen.connect(partial(self.export, result, plots))
         self._page.opened.connect(dialog.reject)  # The plots would no longer be those of this result.
         dialog.open()
 
-    def export(self, result: Exportable, choice: ExportChoice) -> None:
+    def export(self, result: TaskResult, plots: Sequence[Canvas], choice: ExportChoice) -> None:
         self._suggested = replace(choice, folder=choice.folder.parent)
         kind = choice.plot_format
         try:
-            plots = {
+            files = {
                 f"{plot.name.lower()}.{kind}": render_plot(plot, kind, choice.figure)
-                for plot in result.plots
+                for plot in plots
                 if kind
             }
         except InputError as error:
             self._status.show_error(error)
             return
-        page = self._web_page(result) if choice.report else None
-        self.write(partial(_write, result, choice, plots, page), self._report)
+        figures = [drawing_of(plot) for plot in plots if choice.report]
+        self.write(partial(_write, result, choice, files, figures), self._report)
 
     def write(self, job: Callable[[bool], Job[Any]], then: Callable[[Any], None]) -> None:
         """`job` takes whether to overwrite. It is run again with True if the user agrees to that."""
         self._status.dismiss()
         self._overwrite = lambda: self.worker.start(job(True), then)
         self.worker.start(job(False), then)
-
-    def _web_page(self, result: Exportable) -> Page:
-        from unbraid_app.window.reporting import page_of  # Only a report waits for the template library.
-
-        shown = next(each for each in self._page.findChildren(Verdict) if each.isVisibleTo(self._page))
-        title = listing(as_text(path.name) for path in result.inputs) or result.folder_name
-        return page_of(title, Words(*shown.said), result.plots)
 
     def _report(self, written: list[Path]) -> None:
         self._status.say(f"Saved {len(written)} files in {written[0].parent}")
@@ -103,18 +79,18 @@ class Exporter(QObject):
 
 
 def _write(
-    result: Exportable, choice: ExportChoice, plots: dict[str, bytes], page: Page | None, overwrite: bool
+    result: TaskResult,
+    choice: ExportChoice,
+    plots: dict[str, bytes],
+    figures: Sequence[Figure],
+    overwrite: bool,
 ) -> Job[list[Path]]:
-    plots_folder = ResultsFolder(choice.folder / PLOTS, list(plots), result.inputs, overwrite)
+    inputs = [path for each in result.origins for path in each.paths]
+    plots_folder = ResultsFolder(choice.folder / PLOTS, list(plots), inputs, overwrite)
     if plots:
         plots_folder.check()
-    if page:
-        ResultsFolder(choice.folder, [WEB_PAGE], result.inputs, overwrite).check()
-    written = yield from result.write(choice.folder, choice.format, overwrite)
-    if page:
-        written.append(choice.folder / WEB_PAGE)
-        yield from page.write(written[-1], read_report(choice.folder / REPORT), result.inputs, overwrite)
-        add_to_report(choice.folder, written[-1:])
+    destination = Destination(choice.folder, choice.format, overwrite, choice.report)
+    written = yield from result.export(destination, figures=figures)
     if plots:
         with plots_folder.staging() as staged:
             for name, content in plots.items():

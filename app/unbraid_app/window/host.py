@@ -8,25 +8,25 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from unbraid.data.progress import Job, Progress
-from unbraid_app.window.task import Task, TaskPage
+from unbraid_app.window.tab import Page, Tab
 from unbraid_app.window.welcome import Welcome
 from unbraid_app.window.widgets.status import Status
 from unbraid_app.window.worker import Worker
 
 
-class TaskHost(QStackedWidget):
+class TabHost(QStackedWidget):
     changed = Signal()
-    built = Signal(TaskPage)
+    built = Signal(Page)
 
-    def __init__(self, task: Task, status: Status) -> None:
+    def __init__(self, tab: Tab, status: Status) -> None:
         super().__init__()
-        self.task = task
-        self.page: TaskPage | None = None
+        self.tab = tab
+        self.page: Page | None = None
         self.title = ""
-        self.welcome = Welcome(task)
+        self.welcome = Welcome(tab)
         self.addWidget(self.welcome)
         self._status = status
-        self._request: Callable[[TaskPage], None] | None = None
+        self._request: Callable[[Page], None] | None = None
         self._importer = Worker(self)
         status.watch(self._importer)
 
@@ -34,9 +34,9 @@ class TaskHost(QStackedWidget):
         """Start on the page, whose libraries take longer to import than the window takes to show."""
         if self.page is None and not self._importer.busy:
             _make_qt_types()
-            self._importer.start(_import_page(self.task), self._build)
+            self._importer.start(_import_page(self.tab), self._build)
 
-    def with_page(self, request: Callable[[TaskPage], None]) -> None:
+    def with_page(self, request: Callable[[Page], None]) -> None:
         """Carry out `request` now, or as soon as the page exists."""
         if self.page:
             request(self.page)
@@ -44,7 +44,7 @@ class TaskHost(QStackedWidget):
             self._request = request
             self.prepare()
 
-    def _build(self, page_type: type[TaskPage]) -> None:
+    def _build(self, page_type: type[Page]) -> None:
         self.page = page_type(self._status)
         self.page.opened.connect(self._show_page)
         self.addWidget(self.page)
@@ -69,11 +69,11 @@ def _make_qt_types() -> None:
             getattr(module, name)
 
 
-def _import_page(task: Task) -> Job[type[TaskPage]]:
+def _import_page(tab: Tab) -> Job[type[Page]]:
     yield Progress("Starting", 0)
     from threadpoolctl import threadpool_limits
 
-    page_type = task.import_page()
+    page_type = tab.import_page()
     # A frame's small products would otherwise wait for BLAS's threads, which wait for the solver's cores.
     threadpool_limits(1, user_api="blas")
     return page_type

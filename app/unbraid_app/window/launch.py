@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from unbraid_app.window.garbage import take_over_collection
 from unbraid_app.window.preferences import PREFERENCES
 from unbraid_app.window.shell import Shell
-from unbraid_app.window.tasks import TASKS
+from unbraid_app.window.tabs import TABS
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.worker import Worker
 
@@ -46,7 +46,7 @@ def open_window(paths: Sequence[Path] = ()) -> Shell:
     application = QApplication.instance() or QApplication(["unbraid"])
     application.setApplicationName("Unbraid")
     THEME.install()
-    shell = Shell(TASKS)
+    shell = Shell(TABS)
     take_over_collection(shell)
     if paths:
         shell.first_painted.connect(lambda: shell.open_files([Path(path) for path in paths]))

@@ -72,11 +72,11 @@ class Menus(QObject):
             stale.deleteLater()
         self._openers = [
             action(self, each.title, partial(shell.open_with, each), icon=each.icon)
-            for each in host.task.openers
+            for each in host.tab.openers
         ]
         self._demos.clear()
         self._demos.addActions(
-            [action(self, each.title, partial(shell.open_demo, each)) for each in host.task.demos]
+            [action(self, each.title, partial(shell.open_demo, each)) for each in host.tab.demos]
         )
         self._tasks.actions()[shell.tabs.currentIndex()].setChecked(True)
         sections: dict[str, list[Sequence[QAction]]] = {

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog
 from unbraid.files.formats import PROJECT_SUFFIX
 from unbraid_app.window.recent import RecentMenu, recent_files
 from unbraid_app.window.routing import route
-from unbraid_app.window.task import Kind, TaskPage
+from unbraid_app.window.tab import FileKind, Page
 from unbraid_app.window.worker import Worker
 
 if TYPE_CHECKING:
@@ -26,20 +26,20 @@ class Opening(QObject):
         super().__init__(shell)
         self._shell = shell
         self.recent = RecentMenu(shell)
-        self.opened: tuple[Sequence[Path], Kind] = ((), Kind.UNKNOWN)
+        self.opened: tuple[Sequence[Path], FileKind] = ((), FileKind.UNKNOWN)
         """The files that were last read with success, in any task."""
-        self._pending: tuple[Sequence[Path], Kind, ReadingSettings | None] | None = None
+        self._pending: tuple[Sequence[Path], FileKind, ReadingSettings | None] | None = None
         self._router = Worker(self)
         shell.status.watch(self._router)
         shell.status.troubled.connect(self._offer_options)
         self.recent.chosen.connect(self.open)
 
     def open(self, paths: Sequence[Path], reading: ReadingSettings | None = None) -> None:
-        def hand_over(found: tuple[int, Kind]) -> None:
+        def hand_over(found: tuple[int, FileKind]) -> None:
             place, kind = found
             if place != shell.tabs.currentIndex():
                 shell.lead_to(place)
-                shell.status.say(f"{shell.host.task.title} is the task for this.")
+                shell.status.say(f"{shell.host.tab.title} is the task for this.")
             self._pending = paths, kind, reading
             shell.ask_page(lambda page: page.open_files(paths, reading))
 
@@ -73,7 +73,7 @@ class Opening(QObject):
         dialog.chosen.connect(lambda reading: self.open(paths, reading))
         dialog.open()
 
-    def _choose_for(self, with_options: bool, page: TaskPage) -> None:
+    def _choose_for(self, with_options: bool, page: Page) -> None:
         own = {**page.file_kinds, **({} if with_options else {"Projects": [PROJECT_SUFFIX]})}
         every = [suffix for suffixes in own.values() for suffix in suffixes]
         kinds = {"All that Unbraid reads": every, **own, "Any file": [""]}
@@ -86,5 +86,5 @@ class Opening(QObject):
         """Files that fail at the defaults may yet be read in part, or by another variable."""
         if self._pending:
             (paths, kind, reading), self._pending = self._pending, None
-            if reading or (kind in (Kind.SIGNALS, Kind.RECORDING) and paths[0].is_file()):
+            if reading or (kind in (FileKind.SIGNALS, FileKind.RECORDING) and paths[0].is_file()):
                 self._shell.status.offer("Reading options…", partial(self.ask_how_to_read, paths, reading))

@@ -1,10 +1,6 @@
-"""Turns any task's plots into the figures and sounds of its HTML report."""
+"""A plot in the window, as it goes on a report's web page: with the channels and the zoom that are in view."""
 
-from collections.abc import Sequence
-
-from unbraid.reports.page import Figure, Page
-from unbraid.separation.judging.verdict import Verdict
-from unbraid_app import __version__
+from unbraid.views.figures import Drawing
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.channels import ChannelView
 from unbraid_app.window.plots.figure_settings import FigureSettings
@@ -16,17 +12,11 @@ _WIDE_MM = 236
 _LANE_MM, _AXIS_MM, _PICTURE_ROW_MM = 14, 10, 66
 
 
-def page_of(title: str, verdict: Verdict, plots: Sequence[Canvas]) -> Page:
-    views = [plot for plot in reversed(plots) if isinstance(plot, ChannelView)]  # Outputs are heard first.
-    signals = {view.name: view.signals for view in views if view.signals}
-    return Page(title, f"Unbraid {__version__}", verdict, [_figure(plot) for plot in plots], signals)
-
-
-def _figure(plot: Canvas) -> Figure:
+def drawing_of(plot: Canvas) -> Drawing:
     if not (isinstance(plot, ChannelView) and plot.signals):
-        return Figure(plot.name, render_plot(plot, "png", _SMALL), wide=False)
+        return Drawing(plot.name, render_plot(plot, "png", _SMALL), "image/png")
     shown = len(plot.visible_channels)
     is_lanes = isinstance(plot, LaneView)
     height = _AXIS_MM + _LANE_MM * max(3, shown) if is_lanes else _PICTURE_ROW_MM * (1 + (shown - 1) // 4)
     size = FigureSettings(width=_WIDE_MM, height=min(height, 2 * _WIDE_MM))
-    return Figure(plot.name, render_plot(plot, "png", size), wide=True, note=plot.extent)
+    return Drawing(plot.name, render_plot(plot, "png", size), "image/png", plot.extent, plot.signals)

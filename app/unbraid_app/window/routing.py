@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from unbraid.data.progress import Job, Progress
-from unbraid_app.window.task import Kind, Task
+from unbraid_app.window.tab import FileKind, Tab
 
 FEWEST_FRAMES = 10
 """Fewer pictures than this are views of one scene, and no film."""
 
 
-def route(tasks: Sequence[Task], front: int, is_picked: bool, paths: Sequence[Path]) -> Job[tuple[int, Kind]]:
+def route(
+    tasks: Sequence[Tab], front: int, is_picked: bool, paths: Sequence[Path]
+) -> Job[tuple[int, FileKind]]:
     """The task in front keeps them if it can use them, unless another claims them and the user picked none."""
     kind = yield from _kind_of(paths)
     willing = [place for place, task in enumerate(tasks) if kind not in task.declines]
@@ -21,7 +23,7 @@ def route(tasks: Sequence[Task], front: int, is_picked: bool, paths: Sequence[Pa
     return (front if front in willing or not willing else willing[0]), kind
 
 
-def _kind_of(paths: Sequence[Path]) -> Job[Kind]:
+def _kind_of(paths: Sequence[Path]) -> Job[FileKind]:
     yield Progress("Opening", 0)
     from unbraid.files.loading import FILE_KINDS
     from unbraid.files.results.records import task_of_model
@@ -30,18 +32,18 @@ def _kind_of(paths: Sequence[Path]) -> Job[Kind]:
     endings = {path.suffix.lower() for path in paths}
     pictures = endings.intersection(FILE_KINDS["Pictures"])
     if "separate" in map(task_of_model, paths):
-        return Kind.SEPARATION_MODEL
+        return FileKind.SEPARATION_MODEL
     if endings == pictures or all(path.is_dir() for path in paths):
         is_stack = len(paths) == 1 and not endings.isdisjoint({".tif", ".tiff"})
-        return Kind.FRAMES if is_stack or not pictures or len(paths) >= FEWEST_FRAMES else Kind.STILLS
+        return FileKind.FRAMES if is_stack or not pictures or len(paths) >= FEWEST_FRAMES else FileKind.STILLS
     if (yield from are_footage(paths)):
-        return Kind.SILENT_VIDEO
+        return FileKind.SILENT_VIDEO
     if endings <= {*VIDEO_SUFFIXES, *FILE_KINDS["EDF and BDF recordings"], *FILE_KINDS["EEGLAB datasets"]}:
-        return Kind.RECORDING
+        return FileKind.RECORDING
     if len(paths) > 1 and (pictures or ".mat" in endings):
         from unbraid.regression.purpose import are_for_regression
 
         if (yield from are_for_regression(paths)):
-            return Kind.SCENE
+            return FileKind.SCENE
     is_read = all(any(ending in known for known in FILE_KINDS.values()) for ending in endings)
-    return Kind.SIGNALS if is_read else Kind.UNKNOWN
+    return FileKind.SIGNALS if is_read else FileKind.UNKNOWN

@@ -10,7 +10,7 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget
 
-from unbraid_app.window.host import TaskHost
+from unbraid_app.window.host import TabHost
 from unbraid_app.window.icons import icon
 from unbraid_app.window.keys import ShortcutGuard
 from unbraid_app.window.menus import Menus
@@ -19,7 +19,7 @@ from unbraid_app.window.preferences import PREFERENCES
 from unbraid_app.window.projects.files import Projects
 from unbraid_app.window.recent import recent_files
 from unbraid_app.window.resources import APP_ICON
-from unbraid_app.window.task import Demo, Opener, Task, TaskPage
+from unbraid_app.window.tab import Offer, Opener, Page, Tab
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import column, holder
 from unbraid_app.window.widgets.status import Status
@@ -36,7 +36,7 @@ FIRST_SHARE = 0.7
 class Shell(QMainWindow):
     first_painted = Signal()
 
-    def __init__(self, tasks: Sequence[Task]) -> None:
+    def __init__(self, tasks: Sequence[Tab]) -> None:
         super().__init__()
         self.setWindowIcon(QIcon(str(APP_ICON)))
         self.setAcceptDrops(True)
@@ -52,7 +52,7 @@ class Shell(QMainWindow):
         self.opening.recent.changed.connect(self._offer_files)
         ShortcutGuard(self)
 
-        self._hosts = [TaskHost(task, self.status) for task in tasks]
+        self._hosts = [TabHost(task, self.status) for task in tasks]
         self.tabs = QTabWidget(documentMode=True, tabBarAutoHide=True)
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.tabBar().setAccessibleName("Task")
@@ -72,14 +72,14 @@ class Shell(QMainWindow):
         self._follow_host()
 
     @property
-    def host(self) -> TaskHost:
+    def host(self) -> TabHost:
         """The task in front."""
         return self._hosts[self.tabs.currentIndex()]
 
     def open_files(self, paths: Sequence[Path]) -> None:
         self.opening.open(paths)
 
-    def open_demo(self, demo: Demo) -> None:
+    def open_demo(self, demo: Offer) -> None:
         self.opening.cancel()
         self.ask_page(lambda page: page.open_demo(demo))
 
@@ -87,7 +87,7 @@ class Shell(QMainWindow):
         self.opening.cancel()
         self.ask_page(lambda page: page.open_with(opener))
 
-    def ask_page(self, request: Callable[[TaskPage], None]) -> None:
+    def ask_page(self, request: Callable[[Page], None]) -> None:
         """Of the task in front, as soon as it has one."""
         self.status.dismiss()
         self.host.with_page(request)
@@ -127,7 +127,7 @@ class Shell(QMainWindow):
             return
         PREFERENCES.set("window", bytes(self.saveGeometry().toHex().data()).decode())
         PREFERENCES.flush()
-        for page in self.findChildren(TaskPage):
+        for page in self.findChildren(Page):
             page.shut_down()
         self.projects.shut_down()
         for worker in self.findChildren(Worker):
@@ -140,8 +140,8 @@ class Shell(QMainWindow):
         self.resize((room * FIRST_SHARE).expandedTo(LEAST_FIRST_SIZE).boundedTo(room))
         self.restoreGeometry(QByteArray.fromHex(PREFERENCES.get("window", "").encode(errors="ignore")))
 
-    def _add(self, host: TaskHost) -> None:
-        self.tabs.addTab(host, host.task.title)
+    def _add(self, host: TabHost) -> None:
+        self.tabs.addTab(host, host.tab.title)
         host.built.connect(self.projects.runs.watch)
         host.changed.connect(self.opening.confirm)
         host.changed.connect(self._follow_host)
@@ -153,7 +153,7 @@ class Shell(QMainWindow):
 
     def _reopen(self, work: Work) -> None:
         self.opening.cancel()
-        self.lead_to(next(at for at, task in enumerate(self.tasks) if work.recipe.task in task.keeps))
+        self.lead_to(next(at for at, task in enumerate(self.tasks) if work.recipe.task in task.tasks))
         self.ask_page(lambda page: page.reopen(work))
 
     def _pick_task(self) -> None:
@@ -176,13 +176,13 @@ class Shell(QMainWindow):
 
     def _offer_files(self) -> None:
         paths, kind = self.opening.opened
-        self.host.welcome.offer_files(() if kind in self.host.task.declines else paths)
+        self.host.welcome.offer_files(() if kind in self.host.tab.declines else paths)
         self.host.welcome.offer_recent(recent_files())
 
     def _draw_tabs(self) -> None:
         for place, host in enumerate(self._hosts):
-            if host.task.icon:
-                self.tabs.setTabIcon(place, icon(host.task.icon, "accent" if host is self.host else "muted"))
+            if host.tab.icon:
+                self.tabs.setTabIcon(place, icon(host.tab.icon, "accent" if host is self.host else "muted"))
 
     def _word_title(self) -> None:
         path, is_unsaved = self.projects.path, self.projects.keeper.unsaved

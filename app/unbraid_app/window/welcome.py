@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 
 from unbraid_app.window.recent import name_of
 from unbraid_app.window.resources import APP_ICON
-from unbraid_app.window.task import Demo, Task
+from unbraid_app.window.tab import Offer, Tab
 from unbraid_app.window.widgets.basics import STRETCH, button, column, label, row
 
 MOST_RECENT = 3
@@ -24,22 +24,22 @@ class Welcome(QFrame):
     recent_requested = Signal(list)
     opener_requested = Signal(object)
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, tab: Tab) -> None:
         super().__init__()
         self.setProperty("role", "drop")
         icon = QLabel()
         icon.setPixmap(QIcon(str(APP_ICON)).pixmap(72, 72))
-        lines = [icon, label(task.invitation, "title"), label(task.hint, "muted", wrap=True)]
-        offer = label("Or watch a demo" if task.demos else "", "muted")
+        lines = [icon, label(tab.invitation, "title"), label(tab.hint, "muted", wrap=True)]
+        offer = label("Or watch a demo" if tab.demos else "", "muted")
         for line in (*lines, offer):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        width = min(260, 900 // max(len(task.demos), 1))
-        self.demo_buttons = [self._demo_button(demo, width) for demo in task.demos]
+        width = min(260, 900 // max(len(tab.demos), 1))
+        self.demo_buttons = [self._demo_button(demo, width) for demo in tab.demos]
         self.reuse = button("", self.reuse_requested.emit)
         self.reuse.hide()
         others = [
             button(each.title.replace("&", ""), partial(self.opener_requested.emit, each), icon=each.icon)
-            for each in task.openers
+            for each in tab.openers
         ]
         files = button("Open files…", self.open_requested.emit, "primary", icon="open")
         opener = row(STRETCH, files, *others, self.reuse, STRETCH)
@@ -87,7 +87,7 @@ class Welcome(QFrame):
             self._recent.addWidget(each)
             self.setTabOrder(before, each)
 
-    def _demo_button(self, demo: Demo, width: int) -> QPushButton:
+    def _demo_button(self, demo: Offer, width: int) -> QPushButton:
         card = button("", partial(self.demo_requested.emit, demo))
         card.setAccessibleName(demo.title)
         card.setAccessibleDescription(demo.description)

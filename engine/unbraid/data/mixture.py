@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from unbraid.data.arrays import Array, as_table
 from unbraid.data.channels import Annotation, Axis, Channel
 from unbraid.data.findings import Finding
+from unbraid.data.state import Whole
 from unbraid.data.storage import Storage, stamp_of
 
 __all__ = ["Annotation", "Axis", "Channel", "Data", "Kind", "Mixture", "as_mixture"]
@@ -19,7 +20,7 @@ Kind = Literal["sound", "pictures", "signals"]
 
 
 @dataclass(eq=False)
-class Mixture:
+class Mixture(Whole):
     """Samples x channels. For pictures a sample is one pixel value, row by row."""
 
     data: Array

@@ -8,13 +8,14 @@ import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
+from unbraid.data.state import Whole
 
 BLOCK_VALUES = 1 << 18
 Blocks = Generator[Array, None, None]
 
 
 @dataclass(frozen=True, eq=False)
-class Stream:
+class Stream(Whole):
     head: Mixture
     """Says what the recording is: names, units, rate, paths and findings. Its data is a placeholder."""
     blocks: Callable[[], Blocks]

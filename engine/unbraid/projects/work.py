@@ -1,6 +1,6 @@
-"""A run with its data and its result in memory, as a page hands it over and gets it back."""
+"""An input in memory, with any result of it, as a page shows it, hands it to the project and gets it back."""
 
-from collections.abc import Mapping
+import uuid
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -9,32 +9,42 @@ from unbraid.cleaning.edits import Edits
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job
-from unbraid.files.loading import read_files
 from unbraid.files.saving import suffixes_for
 from unbraid.files.stream import Stream
-from unbraid.projects.recipe import Recipe
+from unbraid.tasks.listing import task_named
+from unbraid.tasks.recipe import Recipe
+from unbraid.tasks.result import heads_of
+from unbraid.tasks.task import Inputs
 
-Inputs = Mapping[str, Any]
-"""Mixtures, or a stream, by the part that each plays."""
+
+def new_id() -> str:
+    return uuid.uuid4().hex
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    id: str
-    """Work that is kept under the id of an earlier run takes its place."""
     title: str
-    headline: str
     recipe: Recipe
     inputs: Inputs
-    result: Mapping[str, Any]
-    """Whatever `packing` takes."""
+    result: Any = None
+    """Of the recipe's task. None until it has been run."""
     edits: Edits = field(default_factory=Edits)
     is_demo: bool = False
+    id: str = field(default_factory=new_id)
+    """Work that is kept under the id of an earlier run takes its place."""
+
+    @property
+    def headline(self) -> str:
+        return str(self.result.verdict.headline) if self.result else "Marked, and not yet run."
 
     @property
     def mixtures(self) -> dict[str, Mixture]:
-        """A stream is stood for by its head."""
-        return {role: each.head if isinstance(each, Stream) else each for role, each in self.inputs.items()}
+        return heads_of(self.inputs)
+
+    @property
+    def mixture(self) -> Mixture:
+        """The main input."""
+        return next(iter(self.mixtures.values()))
 
     @property
     def companions(self) -> list[Path]:
@@ -53,31 +63,11 @@ class Work:
             raise InputError(
                 f"{self.title} has changed or gone, so this run is not listed. It can be exported."
             )
-        return replace(self, recipe=replace(self.recipe, files=(), truth=()))
+        return replace(self, recipe=self.recipe.without_files())
 
 
-def read_inputs(recipe: Recipe) -> Job[Inputs]:
-    files, reading = recipe.files, recipe.reading
-    match recipe.task:
-        case "track":
-            from unbraid.files.streaming import open_stream
-
-            return {"stream": (yield from open_stream(files, reading))}
-        case "proportions":
-            from unbraid.regression.shares.ingredients import read_materials
-
-            materials = yield from read_materials(files, reading)
-            return present(table=materials.table, scene=materials.scene)
-        case "cancel":
-            from unbraid.regression.echo.cancelling import read_pair
-
-            pair = yield from read_pair(files, reading)
-            reference, microphone = pair[::-1] if recipe.options.get("swap") else pair
-            return {"reference": reference, "microphone": microphone}
-    mixture = yield from read_files(files, reading)
-    truth = (yield from read_files(recipe.truth, reading.of_time)) if recipe.truth else None
-    return present(mixture=mixture, truth=truth)
-
-
-def present(**inputs: Mixture | None) -> Inputs:
-    return {role: each for role, each in inputs.items() if each}
+def reading_work(recipe: Recipe) -> Job[Work]:
+    inputs = yield from task_named(recipe.task).read(recipe)
+    return Work(
+        next((each.title for each in heads_of(inputs).values()), recipe.task.capitalize()), recipe, inputs
+    )

@@ -12,7 +12,7 @@ import soundfile
 
 from unbraid_app.window.preferences import PREFERENCES
 from unbraid_app.window.shell import Shell
-from unbraid_app.window.tasks import TASKS
+from unbraid_app.window.tabs import TABS
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.worker import Worker
 
@@ -41,7 +41,7 @@ def no_thread_left_running():
 
 @pytest.fixture
 def shell(qtbot):
-    made = Shell(TASKS)
+    made = Shell(TABS)
     qtbot.addWidget(made)
     made.resize(1280, 720)
     made.show()

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from unbraid.comparison.lessons import LESSONS
 from unbraid_app.window.compare import COMPARE
 from unbraid_app.window.exporter import ExportChoice
-from unbraid_app.window.tasks import TASKS
 
 
 @pytest.fixture

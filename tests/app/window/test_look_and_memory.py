@@ -7,7 +7,7 @@ from unbraid_app.window.icons import set_icon
 from unbraid_app.window.preferences import PREFERENCES
 from unbraid_app.window.recent import MOST_RECENT, recent_files
 from unbraid_app.window.shell import Shell
-from unbraid_app.window.tasks import TASKS
+from unbraid_app.window.tabs import TABS
 from unbraid_app.window.theme import DARK, LIGHT, THEME
 from unbraid_app.window.widgets.splitter import Splitter
 
@@ -56,7 +56,7 @@ def test_the_next_start_has_the_same_size_dividers_and_recent_files(
     shell.close()
 
     PREFERENCES.keep_in(tmp_path / "window.ini")
-    again = Shell(TASKS)
+    again = Shell(TABS)
     qtbot.addWidget(again)
     assert again.height() == 640
     again.resize(1280, 720)
@@ -76,7 +76,7 @@ def test_damaged_preferences_give_the_defaults(qtbot, tmp_path, value):
     lines = [f"{key}={value}" for key in ("window", "recent", "theme", "dividers")]
     (tmp_path / "window.ini").write_text("\n".join(["[General]", *lines]))
     PREFERENCES.keep_in(tmp_path / "window.ini")
-    qtbot.addWidget(Shell(TASKS))
+    qtbot.addWidget(Shell(TABS))
     assert (recent_files(), THEME.choice) == ([], "system")
 
 

@@ -9,7 +9,6 @@ from unbraid.data.progress import finish
 from unbraid.files.settings import ReadingSettings
 from unbraid_app.window.recent import recent_files
 from unbraid_app.window.routing import route
-from unbraid_app.window.tasks import TASKS
 
 
 def destinations(paths):

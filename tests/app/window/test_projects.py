@@ -13,14 +13,14 @@ from studies import AWKWARD, STUDIES, exported, settle
 from unbraid.demos.catalogue import DEMOS
 from unbraid_app.main import main
 from unbraid_app.window.shell import Shell
-from unbraid_app.window.tasks import TASKS
+from unbraid_app.window.tabs import TABS
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1.unbraid"
 
 
 @pytest.fixture
 def later(qtbot):
-    made = Shell(TASKS)
+    made = Shell(TABS)
     qtbot.addWidget(made)
     made.show()
     return made

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from unbraid_app.window.tasks import TASKS
 from unbraid_app.window.widgets.inputs import InputSummary
 from unbraid_app.window.widgets.reading_dialog import ReadingDialog
 

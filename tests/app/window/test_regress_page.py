@@ -6,7 +6,6 @@ import soundfile
 
 from unbraid_app.window.exporter import ExportChoice
 from unbraid_app.window.regress import FORECASTS, RACE, REGRESS
-from unbraid_app.window.tasks import TASKS
 
 
 @pytest.fixture
@@ -44,14 +43,14 @@ def export(pane, folder, idle, format="csv"):
 def test_a_table_with_a_target_finds_its_task_and_a_recording_does_not(shell, idle, forecasts, recording):
     shell.open_files([recording])
     idle()
-    assert shell.host.task.title == "Separate"
+    assert shell.host.tab.title == "Separate"
     shell.open_files([forecasts])
     idle()
-    assert shell.host.task is REGRESS
+    assert shell.host.tab is REGRESS
     shell.tabs.setCurrentIndex(0)
     shell.open_files([forecasts])
     idle()
-    assert (shell.host.task.title, shell.host.title) == ("Separate", "forecasts.csv")
+    assert (shell.host.tab.title, shell.host.title) == ("Separate", "forecasts.csv")
 
 
 def test_a_table_is_learned_compared_exported_and_resumed(opened, forecasts, idle, tmp_path):

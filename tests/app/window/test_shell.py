@@ -3,11 +3,10 @@ import sys
 from pathlib import Path
 
 from unbraid_app.window.shell import Shell
-from unbraid_app.window.task import Task, TaskPage
-from unbraid_app.window.tasks import TASKS
+from unbraid_app.window.tab import Page, Task
 
 
-class EchoPage(TaskPage):
+class EchoPage(Page):
     def open_files(self, paths, reading=None):
         self.opened.emit(paths[0].name)
 

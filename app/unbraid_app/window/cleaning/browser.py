@@ -16,7 +16,7 @@ from unbraid_app.window.cleaning.marks import Marks
 from unbraid_app.window.cleaning.time_bar import TimeBar
 from unbraid_app.window.plots.captions import Tick
 from unbraid_app.window.plots.pair import PanelPair
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import ActionButton, action, column
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Browser(QWidget):
     picked = Signal(int)
     """The component that was clicked."""
 
-    def __init__(self, page: TaskPage, history: History, marks: Marks) -> None:
+    def __init__(self, page: Page, history: History, marks: Marks) -> None:
         super().__init__()
         self._history = history
         self._mixture: Mixture | None = None

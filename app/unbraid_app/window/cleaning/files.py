@@ -14,7 +14,7 @@ from unbraid.data.mixture import Mixture
 from unbraid.files.saving import Saved, suffixes_for
 from unbraid_app.window.cleaning.jobs import save_cleaned
 from unbraid_app.window.exporter import Exporter
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 
 if TYPE_CHECKING:
     from unbraid.separation.removal import Decomposition
@@ -27,7 +27,7 @@ def ask_for_model(page: QWidget, mixture: Mixture, then: Callable[[Path], None])
         then(Path(name))
 
 
-def ask_to_save(page: TaskPage, exporter: Exporter, parts: Decomposition, removed: Collection[int]) -> None:
+def ask_to_save(page: Page, exporter: Exporter, parts: Decomposition, removed: Collection[int]) -> None:
     def report(saved: Saved) -> None:
         done = f"Saved {saved.paths[0]}" + (f" and {len(saved.paths) - 1} more" if saved.paths[1:] else "")
         page.status.say(done)

@@ -22,7 +22,7 @@ from unbraid_app.window.cleaning.marks import Marks
 from unbraid_app.window.cleaning.suggestion_list import SuggestionList
 from unbraid_app.window.exporter import Exporter
 from unbraid_app.window.icons import set_icon
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import ActionButton, action, holder, row, set_role
 from unbraid_app.window.widgets.settings_form import SettingsForm
 
@@ -42,7 +42,7 @@ class Cleaning(QObject):
     """The model's file, and what came of applying it."""
 
     def __init__(
-        self, page: TaskPage, history: History, form: SettingsForm[SeparationSettings], exporter: Exporter
+        self, page: Page, history: History, form: SettingsForm[SeparationSettings], exporter: Exporter
     ) -> None:
         super().__init__(page)
         self.is_open = False

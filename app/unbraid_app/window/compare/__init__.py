@@ -1,16 +1,16 @@
 """The Compare task."""
 
 from unbraid.comparison.lessons import LESSONS
-from unbraid_app.window.task import Kind, Task, TaskPage
+from unbraid_app.window.tab import FileKind, Page, Tab
 
 
-def _import_page() -> type[TaskPage]:
+def _import_page() -> type[Page]:
     from unbraid_app.window.compare.page import ComparePage
 
     return ComparePage
 
 
-COMPARE = Task(
+COMPARE = Tab(
     title="Compare",
     invitation="Drop mixed sound, pictures or a recording here",
     hint="Race learning rules on the same data from the same start.\n"
@@ -18,6 +18,6 @@ COMPARE = Task(
     demos=LESSONS,
     import_page=_import_page,
     icon="compare",
-    declines=(Kind.SILENT_VIDEO, Kind.SCENE, Kind.SEPARATION_MODEL),
-    keeps=("compare",),
+    declines=(FileKind.SILENT_VIDEO, FileKind.SCENE, FileKind.SEPARATION_MODEL),
+    tasks=("compare",),
 )

@@ -16,12 +16,12 @@ from unbraid_app.window.exporter import Exporter
 from unbraid_app.window.separate.input_tools import InputTools
 from unbraid_app.window.separate.jobs import Input, load_files
 from unbraid_app.window.separate.keeping import input_of
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import column
 from unbraid_app.window.widgets.status import Status
 
 
-class ComparePage(TaskPage):
+class ComparePage(Page):
     file_kinds = FILE_KINDS
 
     def __init__(self, status: Status) -> None:

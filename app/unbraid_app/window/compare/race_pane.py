@@ -25,7 +25,7 @@ from unbraid_app.window.player import Player
 from unbraid_app.window.plots.panel import ChannelPanel
 from unbraid_app.window.separate.jobs import Input
 from unbraid_app.window.separate.keeping import work_on
-from unbraid_app.window.task import STOPPED, TaskPage
+from unbraid_app.window.tab import STOPPED, Page
 from unbraid_app.window.widgets.basics import card, column, label, row, tooltip
 from unbraid_app.window.widgets.inputs import InputSummary
 from unbraid_app.window.widgets.settings_form import SettingsForm
@@ -36,7 +36,7 @@ _STEERED = "It was steered on the way, and a repeat keeps the mass, friction and
 
 
 class RacePane(Pane[Race]):
-    def __init__(self, page: TaskPage, exporter: Exporter, input_tools: QWidget) -> None:
+    def __init__(self, page: Page, exporter: Exporter, input_tools: QWidget) -> None:
         super().__init__(page, exporter, has_steps=True)
         self.advice = [
             "Tick the rules to compare and press Run. Mass, friction and step can be changed as they go."

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from unbraid.data.progress import Job
 from unbraid_app.window.projects.keeper import Keeper
 from unbraid_app.window.projects.run_list import RunList
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import ActionButton, action, ask, confirm
 from unbraid_app.window.widgets.status import Status
 
@@ -51,7 +51,7 @@ class Runs(QObject):
         keeper.changed.connect(self._follow)
         self._follow()
 
-    def watch(self, page: TaskPage) -> None:
+    def watch(self, page: Page) -> None:
         page.finished.connect(lambda work: self._keeper.run(partial(_keep, work)))
         page.edited.connect(partial(self._edit, page))
 
@@ -69,7 +69,7 @@ class Runs(QObject):
         """In the list while that is open, and otherwise the run last shown."""
         return self._keeper.project.entries.get(self.panel.chosen) if self._keeper.project else None
 
-    def _edit(self, page: TaskPage, id: str, edits: Edits) -> None:
+    def _edit(self, page: Page, id: str, edits: Edits) -> None:
         self._keeper.call(
             lambda project: project.edit(id, edits), lambda known: None if known else page.keep_again(id)
         )

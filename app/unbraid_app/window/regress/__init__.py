@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from unbraid.data.progress import Job
-from unbraid_app.window.task import Kind, Task, TaskPage
+from unbraid_app.window.tab import FileKind, Page, Tab
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ FORECASTS = Demo("Three forecasts", "Each is the best for a season. Watch the bl
 RACE = Demo("A race of three rules", "GG, EG and SG learn one blend, held to the same steady error.")
 
 
-def _import_page() -> type[TaskPage]:
+def _import_page() -> type[Page]:
     from unbraid_app.window.regress.page import RegressPage
 
     return RegressPage
@@ -30,7 +30,7 @@ def _claims(paths: Sequence[Path]) -> Job[bool]:
     return (yield from are_for_regression(paths))
 
 
-REGRESS = Task(
+REGRESS = Tab(
     title="Regress",
     invitation="Drop a table, spectra or two sounds here",
     hint="A table: predict one column from the others, or blend forecasts.\n"
@@ -39,7 +39,13 @@ REGRESS = Task(
     demos=[FORECASTS, RACE],
     import_page=_import_page,
     icon="regress",
-    declines=(Kind.RECORDING, Kind.STILLS, Kind.FRAMES, Kind.SILENT_VIDEO, Kind.SEPARATION_MODEL),
-    keeps=("regress", "proportions", "cancel", "race"),
+    declines=(
+        FileKind.RECORDING,
+        FileKind.STILLS,
+        FileKind.FRAMES,
+        FileKind.SILENT_VIDEO,
+        FileKind.SEPARATION_MODEL,
+    ),
+    tasks=("regress", "proportions", "cancel", "race"),
     claims=_claims,
 )

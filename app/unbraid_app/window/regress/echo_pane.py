@@ -14,9 +14,9 @@ from unbraid.views import learning
 from unbraid.views.before_and_after import after, before
 from unbraid_app.window.exporter import Exportable, Exporter
 from unbraid_app.window.pane import Pane
+from unbraid_app.window.plots.charts import LinePlot, framed
 from unbraid_app.window.plots.pair import PanelPair
-from unbraid_app.window.regress.plots import LinePlot, framed
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import button, column, label, row
 from unbraid_app.window.widgets.inputs import InputSummary
 from unbraid_app.window.widgets.settings_form import SettingsForm
@@ -27,7 +27,7 @@ class EchoPane(Pane[Cancelled]):
     reference: Mixture
     microphone: Mixture
 
-    def __init__(self, page: TaskPage, exporter: Exporter) -> None:
+    def __init__(self, page: Page, exporter: Exporter) -> None:
         super().__init__(page, exporter)
         self.advice = ["Check which recording is the reference, and press Run. No setting is needed."]
         self.summaries = InputSummary(), InputSummary()

@@ -27,7 +27,7 @@ from unbraid_app.window.regress.echo_pane import EchoPane
 from unbraid_app.window.regress.race_pane import RacePane
 from unbraid_app.window.regress.shares_pane import SharesPane
 from unbraid_app.window.regress.table_pane import TablePane
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.inputs import InputSummary
 from unbraid_app.window.widgets.status import Status
 
@@ -41,7 +41,7 @@ _PANES: Mapping[str, type[Pane[Any]]] = {
 }
 
 
-class RegressPage(TaskPage):
+class RegressPage(Page):
     file_kinds = {**FILE_KINDS, "Saved models": (_MODEL,)}  # noqa: RUF012
 
     def __init__(self, status: Status) -> None:

@@ -11,9 +11,9 @@ from unbraid.regression.settings import RaceSettings
 from unbraid.views.learning import FramedCurves, rows_span
 from unbraid_app.window.exporter import Exportable, Exporter
 from unbraid_app.window.pane import Pane
+from unbraid_app.window.plots.charts import LinePlot, framed
 from unbraid_app.window.regress import RACE
-from unbraid_app.window.regress.plots import LinePlot, framed
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import card, column, label, row
 from unbraid_app.window.widgets.figures import Figures
 from unbraid_app.window.widgets.settings_form import SettingsForm
@@ -29,7 +29,7 @@ _ADVICE = (
 
 
 class RacePane(Pane[Race]):
-    def __init__(self, page: TaskPage, exporter: Exporter) -> None:
+    def __init__(self, page: Page, exporter: Exporter) -> None:
         super().__init__(page, exporter)
         self.advice = [_ADVICE]
         self.form, self.figures = SettingsForm(RaceSettings), Figures("Results")

@@ -20,9 +20,9 @@ from unbraid.views.signals import Signals
 from unbraid_app.window.exporter import Exportable, Exporter
 from unbraid_app.window.pane import Pane
 from unbraid_app.window.player import Player
+from unbraid_app.window.plots.charts import LinePlot, StackPlot, framed
 from unbraid_app.window.plots.panel import ChannelPanel
-from unbraid_app.window.regress.plots import LinePlot, StackPlot, framed
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import button, card, column, row
 from unbraid_app.window.widgets.column_list import ColumnList
 from unbraid_app.window.widgets.figures import MOST_ROWS, Figures
@@ -34,7 +34,7 @@ from unbraid_app.window.worker import AnyJob
 class SharesPane(Pane[Proportions]):
     materials: Materials
 
-    def __init__(self, page: TaskPage, exporter: Exporter) -> None:
+    def __init__(self, page: Page, exporter: Exporter) -> None:
         super().__init__(page, exporter)
         self.summary, self.ingredients = (
             InputSummary(),

@@ -21,8 +21,8 @@ from unbraid.regression.settings import RegressionSettings
 from unbraid.views import learning
 from unbraid_app.window.exporter import Exportable, Exporter
 from unbraid_app.window.pane import Pane
-from unbraid_app.window.regress.plots import LinePlot, StackPlot, TrianglePlot, framed
-from unbraid_app.window.task import STOPPED, TaskPage
+from unbraid_app.window.plots.charts import LinePlot, StackPlot, TrianglePlot, framed
+from unbraid_app.window.tab import STOPPED, Page
 from unbraid_app.window.widgets.basics import (
     button,
     card,
@@ -50,7 +50,7 @@ class Learned:
 
 
 class TablePane(Pane[Learned]):
-    def __init__(self, page: TaskPage, exporter: Exporter) -> None:
+    def __init__(self, page: Page, exporter: Exporter) -> None:
         super().__init__(page, exporter, has_steps=True)
         self.table: Mixture | None = None
         self.model: Model | None = None

@@ -30,7 +30,7 @@ from unbraid_app.window.separate.jobs import (
 from unbraid_app.window.separate.outcome import Outcome
 from unbraid_app.window.separate.parts import SeparateParts
 from unbraid_app.window.separate.run_log import RunLog
-from unbraid_app.window.task import Opener
+from unbraid_app.window.tab import Opener
 from unbraid_app.window.widgets.status import Status
 from unbraid_app.window.worker import State
 

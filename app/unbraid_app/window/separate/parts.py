@@ -20,7 +20,7 @@ from unbraid_app.window.separate.jobs import (
     Input,
 )
 from unbraid_app.window.separate.picture_tools import PictureTools
-from unbraid_app.window.task import TaskPage
+from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import column, holder
 from unbraid_app.window.widgets.inputs import InputSummary
 from unbraid_app.window.widgets.replay import ReplayBar
@@ -37,7 +37,7 @@ _MOSAIC_OFFER = (
 )
 
 
-class SeparateParts(TaskPage):
+class SeparateParts(Page):
     def __init__(self, status: Status) -> None:
         super().__init__(status)
         self.loader, self.fitter, self.warmer = self.new_worker(), self.new_worker(), self.new_worker()

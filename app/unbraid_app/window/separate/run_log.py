@@ -12,7 +12,7 @@ from unbraid.cleaning.edits import Edits
 from unbraid.data.errors import InputError
 from unbraid_app.window.separate import keeping
 from unbraid_app.window.separate.outcome import Outcome
-from unbraid_app.window.task import new_run_id
+from unbraid_app.window.tab import new_run_id
 
 if TYPE_CHECKING:
     from unbraid.cleaning.model import Applied

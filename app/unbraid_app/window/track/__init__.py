@@ -5,13 +5,13 @@ from pathlib import Path
 
 from unbraid.data.progress import Job
 from unbraid.demos.catalogue import MOVING_DEMOS
-from unbraid_app.window.task import Kind, Opener, Task, TaskPage
+from unbraid_app.window.tab import FileKind, Opener, Page, Tab
 
 OPEN_FOLDER = Opener("Open a &folder of frames…", "stack")
 OPEN_LIVE = Opener("&Live input…", "microphone")
 
 
-def _import_page() -> type[TaskPage]:
+def _import_page() -> type[Page]:
     from unbraid_app.window.track.page import TrackPage
 
     return TrackPage
@@ -23,15 +23,15 @@ def _claims(paths: Sequence[Path]) -> Job[bool]:
     return (yield from are_footage(paths))
 
 
-TRACK = Task(
+TRACK = Tab(
     title="Track",
     invitation="Drop a recording or a video here",
     hint="Follow a subspace or moving sources as they change, or split a video into background and foreground.",
     demos=MOVING_DEMOS,
     import_page=_import_page,
     icon="track",
-    declines=(Kind.STILLS, Kind.SCENE, Kind.SEPARATION_MODEL),
-    keeps=("track",),
+    declines=(FileKind.STILLS, FileKind.SCENE, FileKind.SEPARATION_MODEL),
+    tasks=("track",),
     openers=(OPEN_FOLDER, OPEN_LIVE),
     claims=_claims,
 )

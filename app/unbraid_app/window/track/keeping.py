@@ -6,7 +6,7 @@ from unbraid.data.progress import Job, Progress
 from unbraid.files.stream import stream_of
 from unbraid.projects.recipe import Recipe
 from unbraid.projects.work import Work
-from unbraid_app.window.task import STOPPED
+from unbraid_app.window.tab import STOPPED
 from unbraid_app.window.track.jobs import Run, opened
 from unbraid_app.window.track.outcome import Outcome
 

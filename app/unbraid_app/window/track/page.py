@@ -16,7 +16,7 @@ from unbraid.tracking.results import Results
 from unbraid.tracking.run import warm_up
 from unbraid.tracking.settings import TrackingSettings
 from unbraid_app.window.exporter import Exporter
-from unbraid_app.window.task import Opener, TaskPage, new_run_id
+from unbraid_app.window.tab import Opener, Page, new_run_id
 from unbraid_app.window.track import OPEN_FOLDER
 from unbraid_app.window.track.jobs import Input, Run, load_demo, load_files
 from unbraid_app.window.track.keeping import outcome_of, tracking_work
@@ -35,7 +35,7 @@ from unbraid_app.window.workspace import export_action, workspace
 LIVE = "Live input"
 
 
-class TrackPage(TaskPage):
+class TrackPage(Page):
     """`input` and `outcome` change only on success, so after any failure the page just shows them again."""
 
     file_kinds = STREAM_KINDS

@@ -1,18 +1,17 @@
 """How a run went, in plain words."""
 
-from collections.abc import Iterable
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from unbraid.data.verdict import Verdict
 from unbraid_app.window.widgets.basics import STRETCH, button, column, label, row, scrolling, set_role
 
 FOLDED_LINES = 3
 MOST_LINES = 12
 
 
-class Verdict(QWidget):
+class VerdictView(QWidget):
     """It keeps one height, so that the plots hold still, until the user asks to see more."""
 
     def __init__(self) -> None:
@@ -21,8 +20,6 @@ class Verdict(QWidget):
         self.details = label(role="muted", wrap=True)
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.more = button("", self._toggle, "small")
-        self.said: tuple[str, list[str], bool] = ("", [], True)
-        """The headline, the details, and whether the result can be relied on."""
         self._unfolded = False
         self._notes = scrolling(column(self.details, STRETCH, spacing=0))
         heading = row(self.headline, self.more)
@@ -31,12 +28,11 @@ class Verdict(QWidget):
         self.setLayout(column(heading, self._notes, spacing=2))
         self._fit()
 
-    def say(self, headline: str, details: Iterable[str] = (), *, warn: bool = False) -> None:
-        notes = list(details)
-        self.said = (headline, notes, not warn)
-        self.headline.setText(headline)
+    def say(self, verdict: Verdict) -> None:
+        notes = verdict.details
+        self.headline.setText(verdict.headline)
         self.details.setText("\n".join(f"• {note}" if len(notes) > 1 else note for note in notes))
-        set_role(self.headline, "warning" if warn else "heading")
+        set_role(self.headline, "heading" if verdict.trusted else "warning")
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,13 +1,12 @@
-"""What a task gives the shell."""
+"""What a tab gives the shell."""
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
@@ -21,14 +20,8 @@ if TYPE_CHECKING:
     from unbraid.files.settings import ReadingSettings
     from unbraid.projects.work import Work
 
-STOPPED = "It was stopped early, and a repeat runs to the end."
 
-
-def new_run_id() -> str:
-    return uuid.uuid4().hex
-
-
-class Kind(Enum):
+class FileKind(Enum):
     """What some files are, as far as the choice of a task goes."""
 
     SIGNALS = "sound, tables or arrays"
@@ -41,7 +34,9 @@ class Kind(Enum):
     UNKNOWN = "nothing that is read"
 
 
-class Demo(Protocol):
+class Offer(Protocol):
+    """A demo, as far as its button goes."""
+
     @property
     def title(self) -> str: ...
 
@@ -57,8 +52,8 @@ class Opener:
     icon: str = ""
 
 
-class TaskPage(QWidget):
-    """A task's working area. The shell shows the task's welcome until the page emits `opened`."""
+class Page(QWidget):
+    """A tab's working area. The shell shows the tab's welcome until the page emits `opened`."""
 
     opened = Signal(str)
     """Something was loaded; the text names it for the title bar."""
@@ -66,7 +61,7 @@ class TaskPage(QWidget):
     """With a job that gives the `Work` to keep."""
     edited = Signal(str, object)
     """The id of a kept run, and its new `Edits`."""
-    file_kinds: ClassVar[Mapping[str, Sequence[str]]] = {}
+    file_kinds: Mapping[str, Sequence[str]]
     """For the Open dialog, such as {"Sound": (".wav", ".flac")}."""
 
     def __init__(self, status: Status) -> None:
@@ -90,15 +85,6 @@ class TaskPage(QWidget):
         """Act on one of the task's `openers`."""
         raise NotImplementedError
 
-    def keep(self, work: Work) -> None:
-        """For work that takes no time to put together."""
-
-        def job() -> Job[Work]:
-            yield from ()
-            return work
-
-        self.finished.emit(job())
-
     def keep_again(self, id: str) -> None:
         """A run was edited that is no longer in the list: it was removed, or another project was opened."""
 
@@ -115,20 +101,20 @@ class TaskPage(QWidget):
 
 
 @dataclass(frozen=True)
-class Task:
+class Tab:
     """All that is needed before the first show, so the module that declares one must import quickly."""
 
     title: str
     invitation: str
     hint: str
-    demos: Sequence[Demo]
-    import_page: Callable[[], type[TaskPage]]
+    import_page: Callable[[], type[Page]]
     """Called off the interface thread, after the window has shown."""
+    demos: Sequence[Offer] = ()
     openers: Sequence[Opener] = ()
     claims: Callable[[Sequence[Path]], Job[bool]] | None = None
     """Whether files are plainly for this task. If so they come here, unless the user has picked a task."""
-    declines: Collection[Kind] = ()
+    declines: Collection[FileKind] = ()
     """Files of these kinds go on to a task that can use them."""
     icon: str = ""
-    keeps: Sequence[str] = ()
-    """The tasks, as a `Recipe` names them, whose runs its page reopens."""
+    tasks: Sequence[str] = ()
+    """Those that its page runs and reopens."""

@@ -1,0 +1,259 @@
+"""The frame of every task's page: it opens, runs, stops, keeps and exports, around views that are the page's own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar, Generic
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLayout, QWidget
+
+from unbraid.data.errors import InputError
+from unbraid.data.progress import Job
+from unbraid.data.verdict import Verdict
+from unbraid.files.settings import ReadingSettings
+from unbraid.projects.work import Work, new_id, reading_work
+from unbraid.tasks.listing import recipe_for, task_named
+from unbraid.tasks.task import AnyResult, Task
+from unbraid_app.window.exporter import Exporter
+from unbraid_app.window.player import Player
+from unbraid_app.window.plots.canvas import Canvas
+from unbraid_app.window.tab import Page
+from unbraid_app.window.widgets.basics import (
+    STRETCH,
+    ActionButton,
+    action,
+    card,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+)
+from unbraid_app.window.widgets.batch_dialog import BatchDialog
+from unbraid_app.window.widgets.inputs import InputSummary
+from unbraid_app.window.widgets.run_controls import RunControls
+from unbraid_app.window.widgets.settings_form import SettingsForm
+from unbraid_app.window.widgets.splitter import Splitter
+from unbraid_app.window.widgets.status import Status
+from unbraid_app.window.widgets.verdict import VerdictView
+from unbraid_app.window.worker import State
+
+SIDEBAR_PX = 252
+
+
+class TaskPage(Page, Generic[AnyResult]):
+    """`work` changes only on success, so after any failure the page just shows it again."""
+
+    task: ClassVar[str]
+    activity: ClassVar[str] = "Working…"
+    has_steps: ClassVar[bool] = True
+    """Whether its runs yield snapshots."""
+
+    work: Work
+    """The input in view and, once it has been run, the result. It is set before `opened` is first emitted."""
+
+    def __init__(self, status: Status) -> None:
+        super().__init__(status)
+        self.declared = task_named(self.task)
+        self.file_kinds = self.declared.endings()
+        self.run: Any = None
+        """The run under way, as an instance of the task."""
+        self.finished_run: Any = None
+        """The one that gave the result, unless that was reopened."""
+
+        self.loader, self.runner, self.warmer = self.new_worker(), self.new_worker(), self.new_worker()
+        self.exporter = Exporter(self, status)
+        self.summary, self.verdict = InputSummary(), VerdictView()
+        self.form = SettingsForm(type(self.declared.settings))
+        self.controls = RunControls(self.runner)
+        self.controls.step.setEnabled(self.has_steps)
+        tip = "Save the results and the plots to a folder."
+        self.export = action(self, "&Export…", self._export, "Ctrl+E", icon="export", tip=tip)
+        self.batch = action(self, "&Batch a folder…", self.open_batch, icon="stack")
+
+        self.summary.reread.connect(self._reread)
+        self.controls.run_requested.connect(self._start)
+        self.controls.continue_requested.connect(lambda paused: self._advance(self.finished_run, paused))
+        self.controls.stopped.connect(self._stop)
+        self.runner.stepped.connect(self._show_steps)
+        self.runner.failed.connect(self._abandon)
+        for worker in (self.runner, self.exporter.worker):
+            worker.state_changed.connect(self._follow_workers)
+        self.warmer.start(self.declared.warm_up())
+
+    @property
+    def result(self) -> AnyResult | None:
+        result: AnyResult | None = self.work.result if hasattr(self, "work") else None
+        return result
+
+    def arrange(
+        self,
+        inputs: QLayout,
+        settings: QLayout,
+        data: QLayout,
+        traces: QLayout,
+        data_share: float = 0.63,
+        beside_export: Sequence[QWidget] = (),
+    ) -> None:
+        """A sidebar of inputs, settings and run controls; then the data above the traces above the verdict."""
+        headed = label("Input", "heading"), holder(inputs), 12, label("Settings", "heading"), holder(settings)
+        choices = scrolling(column(*headed, STRETCH, margins=(0, 0, 2, 0)))
+        sidebar = card(column(choices, self.controls, margins=(12, 10, 10, 12)))
+        sidebar.setMinimumWidth(SIDEBAR_PX)
+        shares = [round(10_000 * share) for share in (data_share, 1 - data_share)]
+        plots = Splitter(
+            f"{self.task} plots", Qt.Orientation.Vertical, [holder(data), holder(traces)], shares
+        )
+        footer = self.verdict, *beside_export, ActionButton(self.export, "primary")
+        main = column(plots, card(row(*footer, spacing=16, margins=(12, 6, 12, 4))))
+        main.setStretch(0, 1)
+        parts = [sidebar, holder(main)]
+        halves = Splitter(f"{self.task} sidebar", Qt.Orientation.Horizontal, parts, [SIDEBAR_PX, 1])
+        halves.setStretchFactor(1, 1)
+        self.setLayout(row(halves))
+
+    def open_files(self, paths: Sequence[Path], reading: ReadingSettings | None = None) -> None:
+        self._read(recipe_for(self.task, *paths, reading=reading or ReadingSettings()))
+
+    def open_batch(self) -> None:
+        try:
+            work = getattr(self, "work", None)
+            options = self._options() if work else self.declared.options
+            recipe = work.recipe if work else recipe_for(self.task)
+            dialog = BatchDialog(self, replace(recipe, settings=self.form.settings(), options=options))
+        except InputError as error:
+            self.status.show_error(error)
+            return
+        dialog.faulted.connect(self.status.show_problem)
+        dialog.open()
+
+    def take(self, work: Work) -> None:
+        """Show another input, with its result if it has one."""
+        self.runner.stop()
+        self.work, self.run, self.finished_run = work, None, None
+        self.opened.emit(work.title)
+        self._show_input()
+        self.refresh()
+
+    def take_and_run(self, work: Work) -> None:
+        self.take(work)
+        self.controls.run.trigger()
+
+    def reopen(self, work: Work) -> None:
+        self.loader.stop()
+        self.take(work)
+        self.form.show_settings(work.recipe.settings)
+
+    def keep(self) -> None:
+        """List the work among the runs, or bring its entry up to date."""
+        self.finished.emit(self._kept(self.work))
+
+    def refresh(self) -> None:
+        self.controls.offer_continue(bool(self.finished_run and self.finished_run.can_continue))
+        self._show_result(self.result)
+        self.verdict.say(self.result.verdict if self.result else self._advice())
+        self._follow_workers()
+
+    def menu_actions(self) -> Mapping[str, Sequence[QAction]]:
+        return {
+            "File": [self.export, *[self.batch] * bool(self.declared.files)],
+            "Run": self.controls.menu_actions,
+        }
+
+    def shut_down(self) -> None:
+        self.runner.stop()
+        for player in self.findChildren(Player):
+            player.stop()
+        self.exporter.worker.wait()
+
+    # What a page fills in.
+
+    def _show_input(self) -> None:
+        self.summary.describe(self.work.title, self.work.mixture)
+
+    def _show_result(self, result: AnyResult | None) -> None:
+        """None if there is only the input to show."""
+        raise NotImplementedError
+
+    def _show_steps(self, snapshots: list[Any]) -> None:
+        """Those of `run` since the last frame."""
+
+    def _advice(self) -> Verdict:
+        """What to say before there is a result."""
+        notes = [finding.message for each in self.work.mixtures.values() for finding in each.findings]
+        return Verdict("Ready.", notes or ["Press Run. No setting is needed."])
+
+    def _options(self) -> Any:
+        """As the page's own controls have them. Raises `InputError` if they make no run."""
+        return self.work.recipe.options
+
+    def _new_run(self) -> Task[Any]:
+        return self.declared(self.work.inputs, self.form.settings(), self._options())
+
+    def _kept(self, work: Work) -> Job[Work]:
+        """With anything more that going back to it takes. This runs off the interface thread."""
+        yield from ()
+        return work
+
+    def _exported(self) -> tuple[AnyResult, Sequence[Canvas]]:
+        assert self.result
+        return self.result, [plot for plot in self.findChildren(Canvas) if plot.isVisibleTo(self)]
+
+    # The course of a run.
+
+    def _read(self, recipe: Any) -> None:
+        self.status.dismiss()
+        self.loader.start(reading_work(recipe), self.take)
+
+    def _reread(self, _: Sequence[Path], reading: ReadingSettings) -> None:
+        self._read(replace(self.work.recipe, reading=reading))
+
+    def _start(self, paused: bool) -> None:
+        try:
+            run = self._new_run()
+        except InputError as error:
+            self.status.show_error(error)
+        else:
+            self._advance(run, paused)
+
+    def _advance(self, run: Task[Any], paused: bool) -> None:
+        self.run = run
+        self.status.dismiss()
+        self.warmer.stop()  # The run takes over any compiling that is left.
+        self.runner.start(run.steps(), self._take_result, paused=paused)
+
+    def _stop(self) -> None:
+        if self.run and self.run.can_conclude:
+            self.runner.start(self.run.conclude(), self._take_result)
+        else:
+            self._abandon()
+
+    def _abandon(self) -> None:
+        self.run = None
+        self.refresh()
+
+    def _take_result(self, result: AnyResult) -> None:
+        """A run that was continued takes its own place in the list."""
+        id = self.work.id if self.run is self.finished_run else new_id()
+        recipe = self.run.repeating(self.work.recipe, result)
+        self.work = self._following(replace(self.work, id=id, recipe=recipe, result=result))
+        self.run, self.finished_run = None, self.run
+        self.refresh()
+        self.keep()
+
+    def _following(self, work: Work) -> Work:
+        """A new result's work, with whatever carries over to it from the one in view."""
+        return work
+
+    def _follow_workers(self) -> None:
+        self.export.setEnabled(bool(self.result) and not (self.runner.busy or self.exporter.worker.busy))
+        if self.runner.state is State.RUNNING:
+            self.verdict.say(Verdict(self.activity))
+        elif self.runner.state is State.PAUSED:
+            how = "Step takes one step, Continue carries on, and Stop keeps what is here."
+            self.verdict.say(Verdict("Paused.", [how] * self.has_steps))
+
+    def _export(self) -> None:
+        self.exporter.ask(*self._exported(), self.work.title)

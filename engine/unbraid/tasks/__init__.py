@@ -1,0 +1,1 @@
+"""The contract that every task keeps, and the list of them."""
