@@ -27,7 +27,7 @@ _DRAWING_SECONDS = 0.2
 def checks() -> Checks:
     shell = open_window()
     yield f"window shows ({QApplication.platformName()})", partial(_show, shell)
-    for index, task in enumerate(TASKS):
+    for index, task in enumerate(TABS):
         for demo in task.demos:
             yield f"demo: {demo.title}", partial(_play, shell, index, demo)
     yield "plot export", partial(_export_plot, shell)

@@ -8,7 +8,7 @@ from unbraid_app.window.exporter import ExportChoice
 
 @pytest.fixture
 def pane(shell, idle, recording):
-    shell.tabs.setCurrentIndex(TASKS.index(COMPARE))
+    shell.tabs.setCurrentIndex(TABS.index(COMPARE))
     shell.open_files([recording])
     idle()
     return shell.host.page.pane

@@ -13,7 +13,7 @@ from unbraid_app.window.routing import route
 
 def destinations(paths):
     """With each task picked in turn, by its first letter."""
-    return "".join(TASKS[finish(route(TASKS, front, True, paths))[0]].title[0] for front in range(len(TASKS)))
+    return "".join(TABS[finish(route(TABS, front, True, paths))[0]].title[0] for front in range(len(TABS)))
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,9 @@ def archive(tmp_path):
     return tmp_path / "a.npz"
 
 
-@pytest.fixture(params=[task.title for task in TASKS])
+@pytest.fixture(params=[task.title for task in TABS])
 def summary(request, qtbot, shell, archive):
-    shell.tabs.setCurrentIndex([task.title for task in TASKS].index(request.param))
+    shell.tabs.setCurrentIndex([task.title for task in TABS].index(request.param))
     shell.open_files([archive])
     qtbot.waitUntil(lambda: bool(shell.host.title), timeout=60_000)
     return next(each for each in shell.host.page.findChildren(InputSummary) if each.isVisible())

@@ -11,7 +11,7 @@ from unbraid_app.window.regress import FORECASTS, RACE, REGRESS
 @pytest.fixture
 def opened(shell, idle):
     def open_and_run(*paths):
-        shell.tabs.setCurrentIndex(TASKS.index(REGRESS))
+        shell.tabs.setCurrentIndex(TABS.index(REGRESS))
         shell.open_files(paths)
         idle()
         shell.host.page.pane.controls.run.trigger()
@@ -94,7 +94,7 @@ def test_the_sound_that_leads_is_the_reference(opened, tmp_path, idle):
 
 @pytest.mark.parametrize(("demo", "words"), [(FORECASTS, "auto predicts Demand"), (RACE, "samples")])
 def test_the_demos_run(shell, idle, demo, words):
-    shell.tabs.setCurrentIndex(TASKS.index(REGRESS))
+    shell.tabs.setCurrentIndex(TABS.index(REGRESS))
     shell.open_demo(demo)
     idle()
     assert words in shell.host.page.pane.verdict.headline.text()

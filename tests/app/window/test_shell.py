@@ -12,9 +12,9 @@ class EchoPage(Page):
 
 
 def test_a_second_task_brings_the_switch_and_gets_the_files(qtbot):
-    shell = Shell([*TASKS, Task("Echo", "Drop anything", "", [], lambda: EchoPage)])
+    shell = Shell([*TABS, Task("Echo", "Drop anything", "", [], lambda: EchoPage)])
     qtbot.addWidget(shell)
-    shell.tabs.setCurrentIndex(len(TASKS))
+    shell.tabs.setCurrentIndex(len(TABS))
     shell.show()
     shell.open_files([Path("table.csv")])
     qtbot.waitUntil(lambda: shell.windowTitle() == "table.csv - Unbraid")
