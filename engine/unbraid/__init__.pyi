@@ -11,10 +11,10 @@ from .dynamics.minimising import minimise as minimise
 from .files.loading import load as load
 from .files.saving import save as save
 from .files.streaming import stream as stream
-from .regression.calls import cancel as cancel
 from .regression.calls import load_materials as load_materials
-from .regression.calls import load_pair as load_pair
 from .regression.calls import proportions as proportions
+from .regression.echo.task import cancel as cancel
+from .regression.echo.task import load_pair as load_pair
 from .regression.estimator import OnlineRegressor as OnlineRegressor
 from .regression.run import regress as regress
 from .separation.estimators import ICA as ICA

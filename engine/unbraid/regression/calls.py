@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from unbraid.data.mixture import Mixture
 from unbraid.data.progress import finish
 from unbraid.files.naming import PathName
 from unbraid.files.settings import ReadingSettings
-from unbraid.regression.echo import cancelling
-from unbraid.regression.settings import EchoSettings, ProportionSettings
+from unbraid.regression.settings import ProportionSettings
 from unbraid.regression.shares.ingredients import Materials, read_materials
 from unbraid.regression.shares.proportions import Proportions, find_proportions
 
@@ -22,13 +20,3 @@ def load_materials(*paths: PathName, **settings: Any) -> Materials:
 def proportions(materials: Materials, ingredients: Sequence[str] = (), **settings: Any) -> Proportions:
     """`ingredients` names the known columns. `settings` are those of `ProportionSettings`."""
     return finish(find_proportions(materials, materials.columns(ingredients), ProportionSettings(**settings)))
-
-
-def load_pair(*paths: PathName, **settings: Any) -> tuple[Mixture, Mixture]:
-    """Two sounds, or the sides of one. `settings` are those of `ReadingSettings`."""
-    return finish(cancelling.read_pair(list(map(Path, paths)), ReadingSettings(**settings)))
-
-
-def cancel(reference: Mixture, microphone: Mixture, **settings: Any) -> cancelling.Cancelled:
-    """Remove what the reference explains. `settings` are those of `EchoSettings`."""
-    return finish(cancelling.cancel(reference, microphone, EchoSettings(**settings)))

@@ -8,6 +8,7 @@ import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.views.curves import Curves, Interval
+from unbraid.views.figures import Chart
 
 MOST_POINTS = 2000
 MOST_BANDS = 7
@@ -46,6 +47,15 @@ class Stack:
     def span(self) -> Interval:
         """Without the wildest few rows, such as a learner's first."""
         return float(np.percentile(self.below[-1], 4)), float(np.percentile(self.above[-1], 96))
+
+
+def framed_curves(chart: Chart, across: Interval | None = None) -> FramedCurves:
+    """The frame reaches `across`, or else over the chart's own x."""
+    low, high = across or span_of(chart.x)
+    ys = chart.ys if len(chart.ys) else np.full((1, len(chart.x)), np.nan)
+    return FramedCurves(
+        chart.x, ys, (low, high) if low < high else _padded((low, high)), chart.heights, chart.log
+    )
 
 
 def span_of(values: Array) -> Interval:
@@ -116,17 +126,6 @@ def on_triangle(weights: Array) -> Array:
     """Rows of three weights as points of the plane. Those that are no blend are moved there by a shift."""
     points: Array = (weights + (1 - weights.sum(axis=1, keepdims=True)) / 3) @ CORNERS
     return points
-
-
-def level_curves(sounds: Sequence[Array], rate: float) -> FramedCurves:
-    """Each sound's level in dB of full scale, against seconds."""
-    samples = len(sounds[0])
-    starts = np.arange(0, samples, max(round(rate / 10), samples // MOST_POINTS, 1))
-    sizes = np.diff(starts, append=samples)
-    powers = [np.add.reduceat(np.nan_to_num(sound**2).mean(axis=1), starts) / sizes for sound in sounds]
-    return FramedCurves(
-        (starts + sizes / 2) / rate, 10 * np.log10(np.array(powers) + 1e-10), (0, samples / rate)
-    )
 
 
 def _padded(span: Interval) -> Interval:

@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Sequence
+from itertools import cycle
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,7 +14,8 @@ from PySide6.QtWidgets import QFrame, QGraphicsPathItem
 from unbraid.data.arrays import Array
 from unbraid.data.mixture import Axis
 from unbraid.views.curves import Curves, Interval
-from unbraid.views.learning import CORNERS, MOST_BANDS, FramedCurves, Stack, rows_span
+from unbraid.views.figures import Chart
+from unbraid.views.learning import CORNERS, MOST_BANDS, FramedCurves, Stack, framed_curves, rows_span
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.curve import Curve
 from unbraid_app.window.plots.traces import TracePlot
@@ -40,10 +42,8 @@ class LinePlot(TracePlot):
     _is_built = False
 
     def __init__(self, name: str, y_label: str, *, log: bool = False, x_label: str = "Row") -> None:
-        super().__init__(name, y_label, [""] * MOST_BANDS, log=log, x_label=x_label)
-        self._all_lines = self._lines
-        for depth, line in enumerate(self._lines):
-            line.setZValue(-depth)
+        super().__init__(name, y_label, [], log=log, x_label=x_label)
+        self._all_lines: list[Curve] = []
         self.plot.vb.sigXRangeChanged.connect(self._label_ticks)
         self._is_built = True
         self.restyle()
@@ -54,13 +54,26 @@ class LinePlot(TracePlot):
         self._label_ticks()
 
     def show_curves(self, curves: Curves, names: Sequence[str] = ()) -> None:
+        if (count := max(len(curves.ys), len(names))) > len(self._all_lines):
+            self._add_lines(count)
         self.curves, self._lines = curves, self._all_lines[: len(curves.ys)]
         for number, line in enumerate(self._all_lines):
             line.setVisible(number < len(self._lines))
-        if (short := [_short(name) for name in names] or [""]) != self._names:
+        if (short := [_short(name) for name in names[:MOST_BANDS]] or [""]) != self._names:
             self._names = short
             self.restyle()
         self._redraw()
+
+    def show_chart(self, chart: Chart, across: Interval | None = None) -> None:
+        """With its title and labels, in a frame that reaches `across`, or else over its own x."""
+        if (chart.title, chart.y_label) != (self._title, self.plot.getAxis("left").labelText):
+            self.set_labels(chart.title, chart.y_label)
+        if self._axis is None:
+            self.plot.setLabel("bottom", html.escape(chart.x_label))
+        if chart.log != self._log:
+            self._log = chart.log
+            self.plot.getAxis("left").setTicks(None)
+        self.show_curves(framed_curves(chart, across), chart.names)
 
     def show_nothing(self) -> None:
         self.clear_curves()
@@ -72,6 +85,8 @@ class LinePlot(TracePlot):
             shown, self._lines = self._lines, self._all_lines
             super().restyle()
             self._lines = shown
+            for line, colour in zip(self._all_lines, cycle(self._colours())):
+                line.setPen(colour)
             self._wrap_heading()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -79,6 +94,14 @@ class LinePlot(TracePlot):
         if self._is_built:
             self.restyle()
             self._label_ticks()
+
+    def _add_lines(self, count: int) -> None:
+        """Until there are that many. The first is drawn on top."""
+        for depth in range(len(self._all_lines), count):
+            self._all_lines.append(line := Curve(connect="finite", antialias=True))
+            self.plot.vb.addItem(line, ignoreBounds=True)
+            line.setZValue(-depth)
+        self.restyle()
 
     def _colours(self) -> Sequence[str]:
         """Without the text's colour, which is too heavy as an area. The last, for "others", is grey."""

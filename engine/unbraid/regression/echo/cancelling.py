@@ -3,22 +3,20 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
-from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
-from unbraid.data.progress import Job, Progress, finish
+from unbraid.data.progress import Job, Progress
 from unbraid.dsp.alignment import Alignment, align, find_delay
 from unbraid.dsp.filtering import resampled
 from unbraid.files.loading import read_files
-from unbraid.files.naming import PathName
 from unbraid.files.settings import ReadingSettings
-from unbraid.regression.echo.export import export_cancelled
+from unbraid.regression.echo.result import CancellationResult
 from unbraid.regression.echo.tapped_filter import TappedFilter
 from unbraid.regression.settings import EchoSettings
 
@@ -28,44 +26,6 @@ _LEAD_S = 0.008
 _STRETCH_BLOCKS = 256
 _REFERENCE = re.compile(r"ref|loud|speaker|far|lpb|playback", re.I)
 _MICROPHONE = re.compile(r"mic|near|primary", re.I)
-
-
-@dataclass(frozen=True, eq=False)
-class Cancelled:
-    reference: Mixture
-    microphone: Mixture
-    rate: float
-    cleaned: Array
-    """Shaped as the microphone's data."""
-    taps: Array
-    """At the end: a column for each microphone channel and, within that, each reference channel."""
-    tap_times: Array
-    alignment: Alignment
-    settings: EchoSettings
-
-    def removed_db(self, span: slice = slice(None)) -> float:
-        before, after = (
-            np.nansum(each[span] ** 2, dtype=float) for each in (self.microphone.data, self.cleaned)
-        )
-        return 10 * math.log10((before + 1e-300) / (after + 1e-300))
-
-    @property
-    def findings(self) -> list[Finding]:
-        if self.removed_db() >= 0.1:
-            return []
-        return [Finding("unrelated", "Almost nothing was removed. Check which recording is the reference.")]
-
-    @property
-    def summary(self) -> list[str]:
-        delay, drift = self.alignment.delay / self.rate * 1e3, self.alignment.drift * 1e6
-        return [
-            f"The recording is {self.removed_db():.1f} dB quieter without what the reference explains.",
-            *(finding.message for finding in self.findings),
-            f"Corrected a delay of {delay:.1f} ms and a clock drift of {drift:.0f} ppm; {len(self.taps):,} taps.",
-        ]
-
-    def save(self, folder: PathName, format: str | None = None, overwrite: bool = False) -> list[Path]:
-        return finish(export_cancelled(self, Path(folder), format, overwrite))
 
 
 def read_pair(paths: Sequence[Path], reading: ReadingSettings | None = None) -> Job[tuple[Mixture, Mixture]]:
@@ -105,7 +65,7 @@ def reference_first(one: Mixture, other: Mixture) -> tuple[Mixture, Mixture]:
     return (one, other) if lead >= 0 else (other, one)
 
 
-def cancel(reference: Mixture, microphone: Mixture, settings: EchoSettings) -> Job[Cancelled]:
+def cancel_echo(reference: Mixture, microphone: Mixture, settings: EchoSettings) -> Job[CancellationResult]:
     yield Progress("Aligning the recordings", 0)
     rate = microphone.rate
     if not (rate and reference.rate):
@@ -135,7 +95,7 @@ def cancel(reference: Mixture, microphone: Mixture, settings: EchoSettings) -> J
     cleaned[~np.isfinite(microphone.data)] = np.nan
     taps = np.hstack([tapped.taps for tapped in filters]) * (level / _level(reference.data))
     tap_times = (early.delay + np.arange(len(taps))) / rate
-    return Cancelled(reference, microphone, rate, cleaned, taps, tap_times, found, settings)
+    return CancellationResult(reference, microphone, cleaned, taps, tap_times, found, settings)
 
 
 def _prepared(reference: Mixture, microphone: Mixture) -> tuple[Array, Array]:

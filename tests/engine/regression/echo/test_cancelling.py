@@ -5,21 +5,16 @@ import pytest
 import soundfile
 from scipy.signal import fftconvolve, resample
 
-from unbraid import InputError, Mixture
-from unbraid.data.progress import finish
-from unbraid.regression.echo.cancelling import cancel, read_pair
-from unbraid.regression.settings import EchoSettings
+from unbraid import InputError, Mixture, cancel, load_pair
 
 
 def test_the_real_echo_goes_and_a_talker_stays(shared_data):
-    reference, microphone = finish(read_pair(sorted((shared_data / "regression").glob("echo_*.wav"))))
-    result = finish(cancel(reference, microphone, EchoSettings()))
+    reference, microphone = load_pair(*sorted((shared_data / "regression").glob("echo_*.wav")))
+    result = cancel(reference, microphone)
     assert result.removed_db(slice(microphone.samples // 2, None)) > 20
     talker = soundfile.read(shared_data / "speech" / "198-209-0000.hq.ogg")[0][: microphone.samples, None]
     talker *= microphone.data.std() / talker.std()
-    cleaned = finish(
-        cancel(reference, replace(microphone, data=microphone.data + talker), EchoSettings())
-    ).cleaned
+    cleaned = cancel(reference, replace(microphone, data=microphone.data + talker)).cleaned
     assert 10 * np.log10(talker.var() / (cleaned - talker).var()) > 12
 
 
@@ -32,7 +27,7 @@ def test_delay_and_drift_are_found(delay, ppm, seconds):
     ]
     echo = resample(echo, round(len(echo) * (1 + ppm * 1e-6)))
     heard = np.pad(echo, (max(delay, 0), 0))[max(-delay, 0) :]
-    result = finish(cancel(Mixture(sent, 8000), Mixture(heard * 1e-6, 8000), EchoSettings()))
+    result = cancel(sent, heard * 1e-6, rate=8000)
     assert result.alignment.delay == pytest.approx(delay, abs=3)
     assert result.alignment.drift * 1e6 == pytest.approx(ppm, abs=5)
     assert result.removed_db() > 15
@@ -41,4 +36,4 @@ def test_delay_and_drift_are_found(delay, ppm, seconds):
 def test_a_cleaned_sound_is_not_saved_under_another_formats_ending(tmp_path):
     sent = Mixture(np.random.default_rng(0).normal(size=4000), 8000)
     with pytest.raises(InputError, match="cannot be saved as mp3"):
-        finish(cancel(sent, sent, EchoSettings())).save(tmp_path, "mp3")
+        cancel(sent, sent).save(tmp_path, "mp3")
