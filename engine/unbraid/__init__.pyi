@@ -22,7 +22,7 @@ from .separation.estimators import PCA as PCA
 from .separation.judging.measures import score as score
 from .separation.result import Result as Result
 from .separation.run import separate as separate
-from .separation.trials.mixing import mix as mix
+from .separation.trials.task import mix as mix
 from .tracking.estimators import SubspaceTracker as SubspaceTracker
 from .tracking.estimators import SVDTracker as SVDTracker
 from .tracking.run import track as track

@@ -8,8 +8,8 @@ from PySide6.QtGui import QImage
 
 from unbraid.data.progress import finish
 from unbraid_app.window.plots.saving import render_plot
-from unbraid_app.window.separate.mix_dialog import MixDialog
 from unbraid_app.window.theme import DARK, THEME
+from unbraid_app.window.widgets.mix_dialog import MixDialog
 
 
 def titles(page):

@@ -13,11 +13,11 @@ from unbraid.projects.work import Work
 from unbraid_app.window.compare.jobs import load_lesson
 from unbraid_app.window.compare.race_pane import RacePane
 from unbraid_app.window.exporter import Exporter
-from unbraid_app.window.separate.input_tools import InputTools
 from unbraid_app.window.separate.jobs import Input, load_files
 from unbraid_app.window.separate.keeping import input_of
 from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import column
+from unbraid_app.window.widgets.input_tools import InputTools
 from unbraid_app.window.widgets.status import Status
 
 

@@ -15,13 +15,13 @@ from unbraid_app.window.cleaning.view import Cleaning
 from unbraid_app.window.exporter import Exporter
 from unbraid_app.window.plots.pair import PanelPair
 from unbraid_app.window.separate.details import Details
-from unbraid_app.window.separate.input_tools import InputTools
 from unbraid_app.window.separate.jobs import (
     Input,
 )
 from unbraid_app.window.separate.picture_tools import PictureTools
 from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import column, holder
+from unbraid_app.window.widgets.input_tools import InputTools
 from unbraid_app.window.widgets.inputs import InputSummary
 from unbraid_app.window.widgets.replay import ReplayBar
 from unbraid_app.window.widgets.run_controls import RunControls

@@ -1,63 +1,101 @@
 """Trial mixtures of the user's own sources, for which the right answer is known."""
 
 import re
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from unbraid.data.arrays import Array, as_table
+from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
-from unbraid.data.mixture import Mixture, as_mixture
-from unbraid.data.progress import Job, Progress, finish
+from unbraid.data.findings import Finding
+from unbraid.data.mixture import Mixture
+from unbraid.data.progress import Job, Progress
+from unbraid.data.verdict import Verdict
 from unbraid.files.limits import check_values
-from unbraid.files.results.folder import ResultsFolder
-from unbraid.files.results.records import REPORT, describe_input, write_report
-from unbraid.files.results.signals import SignalFiles
+from unbraid.files.results.signals import SignalFiles, formats_for
 from unbraid.files.tables.csv_output import write_numbers
 from unbraid.separation.trials.settings import MixingSettings
+from unbraid.tasks.result import Facts, TaskResult
+from unbraid.views.figures import Channels, Figure
+from unbraid.views.signals import Signals
 
 _MATRIX = "matrix.csv"
 _DRAWS = 8
+_HOW_TO_SCORE = "To score their separation, give `unbraid separate` the same sources after --truth."
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """mixture.data is truth.data @ matrix.T, plus any noise."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Trial(TaskResult):
+    """A mixture whose sources are known.
+
+    Attributes
+    ----------
+    mixture : Mixture
+        Samples x channels: `truth.data @ matrix.T`, plus any noise.
+    truth : Mixture
+        Samples x sources.
+    matrix : ndarray
+        Channels x sources.
+    settings : MixingSettings
+    """
+
+    task = "mix"
+    noun = "mixtures"
 
     mixture: Mixture
     truth: Mixture
     matrix: Array
     settings: MixingSettings
 
+    @classmethod
+    def of(cls, truth: Mixture, settings: MixingSettings) -> Job[Self]:
+        matrix, random = matrix_for(truth, settings), np.random.default_rng([settings.random_state, 1])
+        yield Progress("Mixing", 0)
+        data = truth.data @ matrix.T.astype(truth.data.dtype)
+        if settings.snr is not None:
+            for done, channel in enumerate(data.T):
+                yield Progress("Adding noise", done / len(matrix))
+                level = channel.std(where=np.isfinite(channel)) * 10 ** (-settings.snr / 20)
+                channel += level * random.standard_normal(len(channel))
+        names = [f"Mixture {number + 1}" for number in range(len(matrix))]
+        return cls(replace(truth, data=data, names=names, units=[], resolution=[]), truth, matrix, settings)
 
-def mix(
-    sources: Mixture | ArrayLike,
-    matrix: ArrayLike | None = None,
-    *,
-    channels: int | None = None,
-    snr: float | None = None,
-    random_state: int = 0,
-) -> Trial:
-    """Mix samples x sources by `matrix` (channels x sources, or random), with noise `snr` dB below each."""
-    if matrix is not None and not isinstance(matrix, str):
-        matrix = "; ".join(" ".join(map(repr, row)) for row in as_table(matrix).tolist())
-    return finish(make_trial(as_mixture(sources), MixingSettings(matrix, channels, snr, random_state)))
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return self.truth.findings
 
+    @property
+    def verdict(self) -> Verdict:
+        headline = f"Mixed {self.truth.channels} sources into {self.mixture.channels} channels."
+        return Verdict(headline, [*(finding.message for finding in self.findings), _HOW_TO_SCORE])
 
-def make_trial(truth: Mixture, settings: MixingSettings) -> Job[Trial]:
-    """`mix`, with progress."""
-    matrix, random = matrix_for(truth, settings), np.random.default_rng([settings.random_state, 1])
-    yield Progress("Mixing", 0)
-    data = truth.data @ matrix.T.astype(truth.data.dtype)
-    if settings.snr is not None:
-        for done, channel in enumerate(data.T):
-            yield Progress("Adding noise", done / len(matrix))
-            level = channel.std(where=np.isfinite(channel)) * 10 ** (-settings.snr / 20)
-            channel += level * random.standard_normal(len(channel))
-    names = [f"Mixture {number + 1}" for number in range(len(matrix))]
-    return Trial(replace(truth, data=data, names=names, units=[], resolution=[]), truth, matrix, settings)
+    @property
+    def origins(self) -> Sequence[Mixture]:
+        return [self.truth]
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return formats_for(self.mixture)
+
+    def figures(self) -> Sequence[Figure]:
+        return [Channels("Mixtures", Signals.of(self.mixture)), Channels("Sources", Signals.of(self.truth))]
+
+    def file_names(self, format: str) -> list[str]:
+        return [*self._files(format).names, _MATRIX]
+
+    def write(self, folder: Path, format: str) -> Job[Facts]:
+        files = self._files(format)
+        scalings = yield from files.write(folder, self.mixture.data.__getitem__)
+        yield from write_numbers(folder / _MATRIX, ["channel", *self.truth.names], self.matrix, files.labels)
+        return {
+            "mixtures": [{"name": name} | each for name, each in zip(files.labels, scalings, strict=True)]
+        }
+
+    def _files(self, format: str) -> SignalFiles:
+        return SignalFiles("mixture", len(self.matrix), self.mixture, format)
 
 
 def matrix_for(truth: Mixture, settings: MixingSettings) -> Array:
@@ -72,25 +110,6 @@ def matrix_for(truth: Mixture, settings: MixingSettings) -> Array:
         raise InputError(f"The matrix makes {len(matrix)} channels, but {settings.channels} were asked for.")
     check_values(Path(truth.title), truth.samples * len(matrix))
     return matrix
-
-
-def export_trial(trial: Trial, folder: Path, format: str | None, overwrite: bool) -> Job[list[Path]]:
-    """Write the matrix, a report and the mixture, and return the paths of the mixture's files."""
-    files = SignalFiles("mixture", len(trial.matrix), trial.mixture, format)
-    destination = ResultsFolder(folder, [*files.names, _MATRIX, REPORT], trial.truth.paths, overwrite)
-    with destination.staging() as staged:
-        scalings = yield from files.write(staged, trial.mixture.data.__getitem__)
-        yield from write_numbers(
-            staged / _MATRIX, ["channel", *trial.truth.names], trial.matrix, files.labels
-        )
-        facts = {
-            "findings": [asdict(finding) for finding in trial.truth.findings],
-            "mixtures": [{"name": name} | each for name, each in zip(files.labels, scalings, strict=True)],
-            "settings": asdict(trial.settings),
-            "input": describe_input(trial.truth),
-        }
-        write_report(staged, "mix", facts)
-    return [folder / name for name in files.names]
 
 
 def _random_matrix(channels: int, truth: Mixture, seed: int) -> Array:

@@ -1,0 +1,115 @@
+"""The two ways to a known answer: load the true sources, or mix what is loaded."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from unbraid.data.arrays import Array
+from unbraid.data.mixture import Mixture
+from unbraid.data.progress import Job, Progress
+from unbraid.files.loading import read_files
+from unbraid.files.settings import ReadingSettings
+from unbraid.projects.work import Work
+from unbraid.separation.judging.measures import check_truth
+from unbraid.separation.trials.mixing import Trial
+from unbraid.separation.trials.settings import MixingSettings
+from unbraid.separation.trials.task import MixTask
+from unbraid.tasks.listing import recipe_for
+from unbraid_app.window.widgets.basics import ActionButton, action, column, label
+from unbraid_app.window.widgets.mix_dialog import MixDialog
+from unbraid_app.window.worker import Worker
+
+
+class InputTools(QWidget):
+    """For a task that has the inputs "mixture" and "truth", and the option `truth`."""
+
+    truth_loaded = Signal(Work)
+    """The work that was last followed, now with its true sources."""
+    mixed = Signal(Work)
+    """A new one, not yet run."""
+
+    def __init__(self, loader: Worker) -> None:
+        super().__init__()
+        self._loader = loader
+        self.choose_truth = action(
+            self,
+            "Load &true sources…",
+            self._choose_truth,
+            tip="If you have the sources by themselves, runs are scored against them.",
+        )
+        self.mix = action(
+            self,
+            "&Mix for a trial…",
+            self._ask_how_to_mix,
+            tip="Mix the open channels, to see how well they come apart again.",
+        )
+        self.menu_actions = [self.choose_truth, self.mix]
+        self.known = label(role="muted")
+        self.setLayout(
+            column(self.known, *(ActionButton(each, "link") for each in self.menu_actions), spacing=0)
+        )
+        for each in self.menu_actions:
+            each.setEnabled(False)
+        self.known.hide()
+
+    def follow(self, work: Work, shown: Mixture | None = None) -> None:
+        """`shown` stands for its mixture, if the page has rearranged that."""
+        truth: Mixture | None = work.inputs.get("truth")
+        self._work, self._mixture = work, shown or work.mixture
+        self._sources = truth or self._mixture
+        for each in self.menu_actions:
+            each.setEnabled(self._sources.channels > 1)
+        self.known.setText(f"{truth.channels} true sources known" if truth else "")
+        self.known.setVisible(truth is not None)
+
+    def open_truth(self, paths: Sequence[Path]) -> None:
+        self._loader.start(_reading_truth(self._mixture, paths), self._take_truth)
+
+    def _choose_truth(self) -> None:
+        beside = next((str(path.parent) for path in self._mixture.paths), "")
+        if names := QFileDialog.getOpenFileNames(self, "Load the true sources", beside)[0]:
+            self.open_truth([Path(name) for name in names])
+
+    def _take_truth(self, truth: Mixture) -> None:
+        work = self._work
+        recipe = work.recipe.with_options(truth=tuple(path.absolute() for path in truth.paths))
+        self.truth_loaded.emit(replace(work, recipe=recipe, inputs={**work.inputs, "truth": truth}))
+
+    def _ask_how_to_mix(self) -> None:
+        def take(trial: Trial) -> None:
+            title = f"Trial mixture of {sources.title if sources.paths else 'the demo'}"
+            self.mixed.emit(_made(work.recipe.task, title, trial.mixture, sources, work.is_demo))
+
+        def start(settings: MixingSettings) -> None:
+            self._loader.start(MixTask({"mixture": sources}, settings, MixTask.options).steps(), take)
+
+        work, sources = self._work, self._sources
+        dialog = MixDialog(self, sources)
+        dialog.chosen.connect(start)
+        dialog.open()
+
+
+def making_demo(
+    task: str, title: str, make: Callable[[], tuple[Mixture, Mixture | Array | None]]
+) -> Job[Work]:
+    """`make` gives a mixture and any true sources, as samples x sources."""
+    yield Progress("Making the demo", 0)
+    mixture, truth = make()
+    if truth is not None and not isinstance(truth, Mixture):
+        names = [f"True {number + 1}" for number in range(truth.shape[1])]
+        truth = replace(mixture, data=truth, names=names, units=[], resolution=[])
+    return _made(task, title, mixture, truth, is_demo=True)
+
+
+def _made(task: str, title: str, mixture: Mixture, truth: Mixture | None, is_demo: bool) -> Work:
+    inputs = {"mixture": mixture} | ({"truth": truth} if truth else {})
+    return Work(title, recipe_for(task), inputs, is_demo=is_demo)
+
+
+def _reading_truth(mixture: Mixture, paths: Sequence[Path]) -> Job[Mixture]:
+    truth = yield from read_files(paths, ReadingSettings(**mixture.storage.choices).of_time)
+    check_truth(mixture, truth)
+    return truth
