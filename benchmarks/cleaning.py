@@ -148,7 +148,7 @@ def browser(folder, channels=256, rate=250, hours=2):
     session = Session()
     cleaning, reading = session.page.cleaning, ReadingSettings(positions=str(folder / "cap.locs"))
     session.page.open_files([folder / "eeg.npz", folder / "model.npz"], reading)
-    session.until(lambda: cleaning.portraits and not session.page.warmer.busy)
+    session.until(lambda: cleaning.properties and not session.page.warmer.busy)
     panels, time_bar = cleaning.browser.panels, cleaning.browser.time_bar
 
     def report(name, act, rest=0.0):

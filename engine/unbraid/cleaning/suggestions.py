@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unbraid.cleaning import artefacts
-from unbraid.cleaning.excerpts import Excerpts, detrended
+from unbraid.cleaning.segments import Segments, detrended
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Channel, Mixture
@@ -32,24 +32,24 @@ class Suggestion:
 
 def suggest(result: Decomposition, reference: str | None = None) -> list[Suggestion]:
     """The eyes come first. `reference` names channels that recorded the unwanted signal itself."""
-    return finish(suggesting(result, finish(Excerpts.of(result)), reference))
+    return finish(suggesting(result, finish(Segments.of(result)), reference))
 
 
-def suggesting(parts: Decomposition, excerpts: Excerpts, reference: str | None) -> Job[list[Suggestion]]:
+def suggesting(parts: Decomposition, segments: Segments, reference: str | None) -> Job[list[Suggestion]]:
     mixture, suggestions = parts.mixture, []
     slowest, fastest = artefacts.BODY_RATES
-    may_be_body = excerpts.rate <= fastest and mixture.kind == "signals" and not isinstance(parts, Filtered)
+    may_be_body = segments.rate <= fastest and mixture.kind == "signals" and not isinstance(parts, Filtered)
     for done, (kind, test) in enumerate(TESTS.items()):
         yield Progress("Looking for artefacts", done / len(TESTS))
-        if excerpts.rate >= slowest and (kind == "hum" or may_be_body):
+        if segments.rate >= slowest and (kind == "hum" or may_be_body):
             suggestions += [
-                Suggestion(int(component), kind, reason) for component, reason in test(parts, excerpts)
+                Suggestion(int(component), kind, reason) for component, reason in test(parts, segments)
             ]
     surest = {each.component: each for kind in _BY_CERTAINTY for each in suggestions if each.kind == kind}
     suggestions = [each for each in suggestions if surest[each.component] is each]
     channels = references(mixture)
     for place in parse_channels(reference or "", [each.name for each in channels], mixture.title):
-        suggestions += _alike(excerpts, channels[place], mixture.kind == "signals")
+        suggestions += _alike(segments, channels[place], mixture.kind == "signals")
     return suggestions
 
 
@@ -62,15 +62,15 @@ def references(mixture: Mixture) -> list[Channel]:
     ]
 
 
-def _alike(excerpts: Excerpts, channel: Channel, may_drift: bool) -> list[Suggestion]:
+def _alike(segments: Segments, channel: Channel, may_drift: bool) -> list[Suggestion]:
     def prepared(stretches: Array) -> Array:
         length = stretches.shape[1]
-        values = excerpts.filtered(stretches, 4 * excerpts.rate / length, np.inf) if may_drift else stretches
+        values = segments.filtered(stretches, 4 * segments.rate / length, np.inf) if may_drift else stretches
         return np.asarray(values.ravel() / (np.linalg.norm(values) or 1))
 
-    if not (reference := prepared(detrended(channel.values[excerpts.rows]))).any():
+    if not (reference := prepared(detrended(channel.values[segments.rows]))).any():
         raise InputError(f"{channel.name} never changes, so no component can be like it.")
-    likeness = np.abs([prepared(course) @ reference for course in excerpts.courses])
+    likeness = np.abs([prepared(activation) @ reference for activation in segments.activations])
     return [
         Suggestion(
             int(component), "reference", f"Its correlation with {channel.name} is {likeness[component]:.2f}."

@@ -3,8 +3,8 @@ import pytest
 
 import unbraid
 from unbraid.cleaning.edits import Edits
-from unbraid.cleaning.portraits import Portraits
 from unbraid.cleaning.preview import preview_at_once, preview_of_whole
+from unbraid.cleaning.properties import ComponentProperties
 from unbraid.data.electrodes import standard_positions
 from unbraid.data.progress import finish
 from unbraid.separation.judging.measures import Counterpart
@@ -35,7 +35,7 @@ def test_a_cleaned_channel_plays_at_the_original_gain(result):
 
 
 def test_a_tone_peaks_at_its_frequency(result):
-    frequencies, levels = finish(Portraits.of(result)).spectrum(0)
+    frequencies, levels = finish(ComponentProperties.of(result)).spectrum(0)
     assert frequencies[levels.argmax()] == pytest.approx(50, abs=0.3)
 
 

@@ -24,7 +24,7 @@ from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import STRETCH, button, column, explained, label, row, tooltip
 
 if TYPE_CHECKING:
-    from unbraid.cleaning.portraits import Portraits
+    from unbraid.cleaning.properties import ComponentProperties
     from unbraid.separation.removal import Decomposition
 
 LONGEST_NAME = 80
@@ -60,7 +60,7 @@ class Inspector(QFrame):
         self.layout().setStretch(1, 1)  # type: ignore[union-attr]
 
     def show_component(
-        self, parts: Decomposition | None, portraits: Portraits | None, component: int
+        self, parts: Decomposition | None, properties: ComponentProperties | None, component: int
     ) -> None:
         if component != self._component and self.name.isModified():
             self._rename()
@@ -69,20 +69,20 @@ class Inspector(QFrame):
         self.title.setText(f"Source {component + 1}" if parts else "Source")
         self.name.setText(edits.names.get(component, ""))
         self.share.setText(f"{parts.explained_variance[component]:.1%} of variance" if parts else "")
-        maps = portraits and portraits.maps
+        maps = properties and properties.maps
         self.scalp.setVisible(bool(maps))
-        self.bars.setVisible(bool(portraits) and not maps)
-        self.spectrum.setVisible(bool(parts and portraits and not parts.mixture.picture_shape))
-        if parts and portraits:
+        self.bars.setVisible(bool(properties) and not maps)
+        self.spectrum.setVisible(bool(parts and properties and not parts.mixture.picture_shape))
+        if parts and properties:
             is_flipped = component in edits.flips
             self.flip.setEnabled(parts.unmixing.ndim == 2)  # A room's sources have a true sign.
-            weights = portraits.weights[:, component]
-            self.scalp.head.show_map(portraits.maps, component, is_flipped)
+            weights = properties.weights[:, component]
+            self.scalp.head.show_map(properties.maps, component, is_flipped)
             if not maps:
                 self.bars.show_weights(-weights if is_flipped else weights, parts.mixture.names)
             strongest = parts.mixture.names[int(np.abs(weights).argmax())]
             self.scalp.setToolTip(tooltip(f"Strongest at {strongest}; warm is positive, and the nose is up."))
-            self.spectrum.show_spectrum(*portraits.spectrum(component), parts.mixture)
+            self.spectrum.show_spectrum(*properties.spectrum(component), parts.mixture)
 
     def _rename(self) -> None:
         self.name.setModified(False)

@@ -12,7 +12,7 @@ from unbraid.files.saving import Saved, check_destination, write_recording
 
 if TYPE_CHECKING:
     from unbraid.cleaning.model import Applied
-    from unbraid.cleaning.portraits import Portraits
+    from unbraid.cleaning.properties import ComponentProperties
     from unbraid.cleaning.suggestions import Suggestion
     from unbraid.separation.removal import Decomposition
 
@@ -25,15 +25,15 @@ def apply_model(path: Path, mixture: Mixture) -> Job[Applied]:
 
 
 def examine(
-    parts: Decomposition, portraits: Portraits | None, reference: str | None
-) -> Job[tuple[Portraits, list[Suggestion]]]:
-    """`portraits` are made unless they are given."""
+    parts: Decomposition, properties: ComponentProperties | None, reference: str | None
+) -> Job[tuple[ComponentProperties, list[Suggestion]]]:
+    """`properties` are made unless they are given."""
     yield Progress("Examining the components", 0)
-    from unbraid.cleaning.portraits import Portraits
+    from unbraid.cleaning.properties import ComponentProperties
     from unbraid.cleaning.suggestions import suggesting
 
-    portraits = portraits or (yield from Portraits.of(parts))
-    return portraits, (yield from suggesting(parts, portraits.excerpts, reference))
+    properties = properties or (yield from ComponentProperties.of(parts))
+    return properties, (yield from suggesting(parts, properties.segments, reference))
 
 
 def save_cleaned(parts: Decomposition, removed: Collection[int], path: Path, overwrite: bool) -> Job[Saved]:

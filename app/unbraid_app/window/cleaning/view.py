@@ -28,7 +28,7 @@ from unbraid_app.window.widgets.settings_form import SettingsForm
 
 if TYPE_CHECKING:
     from unbraid.cleaning.model import Applied
-    from unbraid.cleaning.portraits import Portraits
+    from unbraid.cleaning.properties import ComponentProperties
     from unbraid.cleaning.suggestions import Suggestion
     from unbraid.separation.removal import Decomposition
     from unbraid.separation.result import Result
@@ -47,7 +47,7 @@ class Cleaning(QObject):
         super().__init__(page)
         self.is_open = False
         self.parts: Decomposition | None = None
-        self.portraits: Portraits | None = None
+        self.properties: ComponentProperties | None = None
         self.chosen = 0
         self._page, self._history, self._exporter = page, history, exporter
         self._mixture: Mixture | None = None
@@ -130,7 +130,7 @@ class Cleaning(QObject):
         self.applier.stop()
         self.examiner.stop()
         self.parts, self._sources, self.fitted_with = parts, sources, fitted_with
-        self.portraits, self.chosen, self._shown = None, 0, None
+        self.properties, self.chosen, self._shown = None, 0, None
         self.suggestions.show_suggestions([], "" if parts else "They come with the sources.")
         self.suggestions.offer_references([])
         self._history.start_over(edits)
@@ -184,23 +184,23 @@ class Cleaning(QObject):
         return f"Removing {numbers}" if numbers else "Tick those to remove", False
 
     def _show_chosen(self) -> None:
-        self.inspector.show_component(self.parts, self.portraits, self.chosen)
-        maps = self.portraits.maps if self.portraits else None
+        self.inspector.show_component(self.parts, self.properties, self.chosen)
+        maps = self.properties.maps if self.properties else None
         self.browser.sources.show_maps(maps, self._history.edits.flips, self.chosen)
 
     def _examine(self) -> None:
-        def show(found: tuple[Portraits, list[Suggestion]]) -> None:
+        def show(found: tuple[ComponentProperties, list[Suggestion]]) -> None:
             from unbraid.cleaning.suggestions import references  # The job has loaded it.
 
-            if parts and self.portraits is None:
+            if parts and self.properties is None:
                 self.suggestions.offer_references([each.name for each in references(parts.mixture)])
-            self.portraits = found[0]
+            self.properties = found[0]
             self.suggestions.show_suggestions(found[1])
             self._show_chosen()
 
         if parts := self.parts:
             self.examiner.start(
-                jobs.examine(parts, self.portraits, self.suggestions.reference.currentData()), show
+                jobs.examine(parts, self.properties, self.suggestions.reference.currentData()), show
             )
 
     def _offer_saving(self) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unbraid.cleaning.excerpts import Excerpts
+from unbraid.cleaning.segments import Segments
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job
 from unbraid.dsp.stft import relative_db
@@ -16,23 +16,23 @@ _FINEST_BINS = 512
 
 
 @dataclass(frozen=True, eq=False)
-class Portraits:
-    excerpts: Excerpts
+class ComponentProperties:
+    segments: Segments
     weights: Array
     """Channels x components, from -1 to 1."""
     maps: ScalpMaps | None
 
     @classmethod
-    def of(cls, parts: Decomposition) -> Job["Portraits"]:
+    def of(cls, parts: Decomposition) -> Job["ComponentProperties"]:
         # A room's weights differ from one frequency to the next, and have no sign.
         weights = parts.mixing if parts.mixing.ndim == 2 else np.linalg.norm(parts.mixing, axis=0)
         peaks = np.abs(weights).max(axis=0)
         weights = weights / np.where(peaks > 0, peaks, 1)
-        return cls((yield from Excerpts.of(parts)), weights, scalp_maps(parts.mixture.positions, weights))
+        return cls((yield from Segments.of(parts)), weights, scalp_maps(parts.mixture.positions, weights))
 
     def spectrum(self, component: int) -> tuple[Array, Array]:
         """Frequencies, and the power at each in dB below the peak."""
-        frequencies, power = self.excerpts.frequencies, self.excerpts.power[component]
+        frequencies, power = self.segments.frequencies, self.segments.power[component]
         starts = np.arange(0, len(power), max(1, len(power) // _FINEST_BINS))
         sizes = np.diff(starts, append=len(power))
         frequencies, power = (np.add.reduceat(each, starts) / sizes for each in (frequencies, power))

@@ -20,30 +20,30 @@ _VALUES = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
-class Excerpts:
+class Segments:
     rate: float
     """1 for a recording that has none."""
     rows: Array
     """Stretches x samples."""
-    courses: Array
+    activations: Array
     """Components x stretches x samples, each stretch less its trend. Gaps are zero."""
     power: Array
     """Components x frequencies."""
 
     @classmethod
-    def of(cls, parts: Decomposition) -> Job["Excerpts"]:
+    def of(cls, parts: Decomposition) -> Job["Segments"]:
         mixture, components = parts.aligned, count_of(parts)
         length = min(mixture.samples, int(np.clip(_SECONDS * (mixture.rate or 128), *_LENGTHS)))
         count = int(np.clip(_VALUES // (length * mixture.channels), *_COUNTS))
         rows = np.add.outer(spread(range(mixture.samples // length), count) * length, np.arange(length))
-        courses = np.empty((components, *rows.shape), np.float32)
+        activations = np.empty((components, *rows.shape), np.float32)
         power = np.zeros((components, length // 2 + 1))
         for index, stretch in enumerate(rows):
             yield Progress("Examining the components", index / len(rows))
             values = detrended(_components_over(parts, slice(stretch[0], stretch[-1] + 1)))
-            courses[:, index] = values
+            activations[:, index] = values
             power += np.abs(frame_spectra(values)) ** 2
-        return cls(mixture.rate or 1.0, rows, courses, power / len(rows))
+        return cls(mixture.rate or 1.0, rows, activations, power / len(rows))
 
     @property
     def frequencies(self) -> Array:
