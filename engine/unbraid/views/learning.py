@@ -23,7 +23,7 @@ class FramedCurves(Curves):
     ) -> None:
         super().__init__(len(ys), log=log)
         self.extend(x, list(ys))
-        self._frame = across, (super().frame()[1] if log else _padded(up or span_of(self.ys)))
+        self._frame = across, (self.heights() if log else _padded(up or span_of(self.ys)))
 
     def frame(self) -> tuple[Interval, Interval]:
         return self._frame
