@@ -97,7 +97,7 @@ def text_file(name, text, parse):
 def archive(path, use):
     use(path)
     saved = dict(np.load(path))
-    names = [*saved, *(name for name in saved if name.endswith(("dials", "chosen")) for _ in range(5))]
+    names = [*saved, *(name for name in saved if name.endswith(("filled", "chosen")) for _ in range(5))]
 
     def case():
         name = random.choice(names)

@@ -17,9 +17,9 @@ from unbraid.geometry import stiefel
 ValueAndGradient = Callable[[Array], tuple[float, ArrayLike]]
 """Gives U(W) and dU/dW, with each entry of W taken as free."""
 
-_MEMORY = 0.8  # the weight that earlier steps keep at each new one
-_DOUBT = 1e-3  # a coordinate that has moved less than this, of its fair share, takes the mean stiffness
-_FORESIGHT = 10.0  # steps' worth of trust in the stiffness that the load predicts
+_FORGETTING = 0.8  # the weight that earlier steps keep at each new one
+_SHRINKAGE = 1e-3  # a coordinate that has moved less than this, of its fair share, takes the mean stiffness
+_PRIOR_STEPS = 10.0  # steps' worth of trust in the stiffness that the load predicts
 
 # The axes turn for a shear in the load that will last, which is one that is many times its own recent change.
 _STEPS_BETWEEN_LOOKS = 4
@@ -95,7 +95,7 @@ class GivenPotential(Potential):
         # What the load alone would give each plane at the minimum counts as already measured.
         loads = np.sqrt(np.abs(squares))
         planes = self._history[:, :-1]
-        planes[0] = _FORESIGHT / planes[0].size
+        planes[0] = _PRIOR_STEPS / planes[0].size
         planes[1] = planes[0] * ((loads + loads[:, np.newaxis]) / 2) ** 2
         return "the body's axes turned", self._felt()
 
@@ -150,7 +150,7 @@ def _learn_stiffness(stiffness: Array, history: Array, moved: Array, before: Arr
             length += moved[row, column] ** 2
     weight, distance, loss = 1 / length, 1e-300, 1e-300
     for row in range(rows):
-        pool, kept = min(row, columns), _MEMORY if row < pools else 1.0
+        pool, kept = min(row, columns), _FORGETTING if row < pools else 1.0
         for column in range(columns):
             lost = before[row, column] - torque[row, column]
             distances[pool, column] = kept * distances[pool, column] + weight * moved[row, column] ** 2
@@ -159,10 +159,12 @@ def _learn_stiffness(stiffness: Array, history: Array, moved: Array, before: Arr
         for column in range(columns):
             distance += distances[pool, column]
             loss += losses[pool, column]
-    doubt = _DOUBT / distances.size
+    shrinkage = _SHRINKAGE / distances.size
     for pool in range(pools):
         for column in range(columns):
-            square = (losses[pool, column] + doubt * loss) / (distances[pool, column] + doubt * distance)
+            square = (losses[pool, column] + shrinkage * loss) / (
+                distances[pool, column] + shrinkage * distance
+            )
             stiffness[pool, column] = math.sqrt(square)
     for row in range(pools, rows):
         for column in range(columns):

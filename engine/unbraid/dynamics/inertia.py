@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from unbraid.compute.blas import add, dot
 from unbraid.compute.jit import inline, kernel
 from unbraid.data.arrays import Array
-from unbraid.geometry.flat import dot
 
 _SECANTS = 10
 _LEAST_SHARE_KEPT = 0.2  # of the inertia along a step, however flat the step finds the ground
@@ -41,14 +41,14 @@ class Inertia:
 
 @kernel
 def _fill_secant(secant: Array, displacement: Array, impulse: Array, torque_lost: Array) -> None:
-    """Over flat or downward-curving ground, blend in the old inertia so that the tensor stays positive."""
+    """Powell's damping: where U is flat or concave, blend in the old inertia so that it stays positive."""
     measured, expected = dot(displacement, torque_lost), dot(displacement, impulse)
     curvature = max(measured, _LEAST_SHARE_KEPT * expected)
-    trust = 1.0 if curvature == measured else (expected - curvature) / (expected - measured)
+    damping = 1.0 if curvature == measured else (expected - curvature) / (expected - measured)
     scale = curvature**-0.5
     for index in range(len(displacement)):
         secant[0, index] = scale * displacement[index]
-        secant[1, index] = scale * (trust * torque_lost[index] + (1 - trust) * impulse[index])
+        secant[1, index] = scale * (damping * torque_lost[index] + (1 - damping) * impulse[index])
 
 
 @kernel
@@ -67,16 +67,16 @@ def _solve(
     for age in range(kept):
         secant = secants[(count - 1 - age) % len(secants)]
         shares[age] = dot(secant[0], momentum)
-        _add(momentum, -shares[age], secant[1])
-    lightness = 1.0
+        add(momentum, -shares[age], secant[1])
+    scaling = 1.0
     if kept:  # scale the diagonal to agree with the latest step
         lost = secants[(count - 1) % len(secants), 1]
         _divide(lost, velocity, stiffness, coupling, side, 1.0)
-        lightness = min(max(1 / dot(lost, velocity), 0.1), 10.0)
-    _divide(momentum, velocity, stiffness, coupling, side, lightness)
+        scaling = min(max(1 / dot(lost, velocity), 0.1), 10.0)
+    _divide(momentum, velocity, stiffness, coupling, side, scaling)
     for age in range(kept - 1, -1, -1):
         secant = secants[(count - 1 - age) % len(secants)]
-        _add(velocity, shares[age] - dot(secant[1], velocity), secant[0])
+        add(velocity, shares[age] - dot(secant[1], velocity), secant[0])
 
 
 @inline
@@ -92,9 +92,3 @@ def _divide(
             own, twin = row * side + column, column * side + row
             determinant = stiffness[own] * stiffness[twin] - coupling * coupling
             quotient[own] = gain * (stiffness[twin] * vector[own] - coupling * vector[twin]) / determinant
-
-
-@inline
-def _add(vector: Array, amount: float, direction: Array) -> None:
-    for index in range(len(vector)):
-        vector[index] += amount * direction[index]

@@ -43,13 +43,13 @@ class RigidBody(Solver):
         self.kinetic = self._kinetic_energy()
 
     def step(self) -> None:
-        self._rub()
+        self._damp()
         self._kick()
         frame, self.velocity = self.mechanics.drift(self.estimate, self.velocity, self.mechanics.time_step)
         self._steps += 1
         self._place(frame if self._steps % _STEPS_BETWEEN_REPAIRS else stiefel.repaired(frame))
         self._kick()
-        self._rub()
+        self._damp()
 
     def _place(self, frame: Array) -> None:
         self.estimate = frame
@@ -61,7 +61,7 @@ class RigidBody(Solver):
         """Half a step under the force alone."""
         self.velocity = self.velocity + self.mechanics.time_step / (2 * self.mechanics.mass) * self._force
 
-    def _rub(self) -> None:
+    def _damp(self) -> None:
         """Half a step under friction alone."""
         before = self._kinetic_energy()
         time = self.mechanics.time_step / 2

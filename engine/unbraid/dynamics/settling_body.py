@@ -13,7 +13,7 @@ from unbraid.geometry import stiefel
 _QUARTER_SWING = math.pi / 2
 _SHORTEST_STEP = 1e-4
 _LARGEST_TURN = 0.6  # radians, for any column in one step
-_LEAST_REACH = 0.02
+_LEAST_TRUST_RADIUS = 0.02
 
 
 class SettlingBody(Solver):
@@ -33,7 +33,7 @@ class SettlingBody(Solver):
         self.velocity = self.momentum = np.zeros_like(self._here.torque)
         self.inertia = Inertia(self._here.stiffness, potential.coupling)
         self._time_step = _QUARTER_SWING
-        self._reach = self._turn = _LARGEST_TURN  # how far a column may turn next, and did turn last
+        self._trust_radius = self._turn = _LARGEST_TURN  # how far a column may turn next, and did turn last
         self._coasting = 0.0  # the share of the velocity that friction will leave
 
     def enter(self, potential: Potential, frame: Array | None = None) -> None:
@@ -41,7 +41,7 @@ class SettlingBody(Solver):
         self.estimate = self.estimate if frame is None else frame
         self.inertia = Inertia(self._here.stiffness, potential.coupling)
         self._landscape, self.least_potential = potential, potential.least
-        self._time_step, self._reach, self.stuck = _QUARTER_SWING, _LARGEST_TURN, False
+        self._time_step, self._trust_radius, self.stuck = _QUARTER_SWING, _LARGEST_TURN, False
         self._change_potential(potential.evaluate(self.estimate))
 
     def step(self) -> None:
@@ -64,7 +64,7 @@ class SettlingBody(Solver):
         self.kinetic += fall
         speed = math.sqrt(2 * self.kinetic)
         self.velocity, self.momentum = speed * velocity, speed * momentum
-        self._time_step, self._reach = _QUARTER_SWING, min(2 * self._reach, _LARGEST_TURN)
+        self._time_step, self._trust_radius = _QUARTER_SWING, min(2 * self._trust_radius, _LARGEST_TURN)
         self._coasting = min(max(float(slope_after / slope_before) - 0.5, 0.0), 0.5)
         if change := self._landscape.adapt():
             self.event, evaluation = change
@@ -72,33 +72,33 @@ class SettlingBody(Solver):
 
     def _swing(self) -> tuple[Array, Array]:
         """Apply friction, and return the impulse over the coming step and the displacement that it causes."""
-        self._rub()
+        self._damp()
         impulse = (1 - math.cos(self._time_step)) * self._here.torque
         if self._coasting:
             impulse += math.sin(self._time_step) * self._coasting * self.momentum
         self.inertia.stiffness = self._here.stiffness
         displacement = stiefel.body_tangent(self.estimate, self.inertia.velocity(impulse))
         turn = math.sqrt(2 * max(np.vecdot(displacement.T, displacement.T).tolist()))
-        self._turn = min(turn, self._reach)
-        if turn > self._reach:
-            return impulse * (self._reach / turn), displacement * (self._reach / turn)
+        self._turn = min(turn, self._trust_radius)
+        if turn > self._trust_radius:
+            return impulse * (self._trust_radius / turn), displacement * (self._trust_radius / turn)
         return impulse, displacement
 
     def _feel(self, evaluation: Evaluation) -> None:
         self._here = evaluation
         self.potential, self.gradient = evaluation.energy, evaluation.gradient
 
-    def _rub(self) -> None:
+    def _damp(self) -> None:
         self.heat += (1 - self._coasting**2) * self.kinetic
         self.kinetic *= self._coasting**2
 
     def _stop_short(self) -> None:
         """The step would have climbed: stop the body where it is, and try a shorter one next."""
         self._coasting = 0.0
-        self._rub()
+        self._damp()
         self.velocity = self.momentum = np.zeros_like(self.velocity)
         self._time_step /= 1.5
-        self._reach = max(0.4 * self._turn, _LEAST_REACH)
+        self._trust_radius = max(0.4 * self._turn, _LEAST_TRUST_RADIUS)
         self.stuck = self._time_step < _SHORTEST_STEP
 
     def _change_potential(self, evaluation: Evaluation) -> None:

@@ -1,15 +1,8 @@
 """Flat space under a constant metric, whose geodesics are straight lines. All work in place."""
 
-from unbraid.compute.jit import inline, kernel
+from unbraid.compute.blas import dot
+from unbraid.compute.jit import kernel
 from unbraid.data.arrays import Array
-
-
-@inline
-def dot(a: Array, b: Array) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import math
 
+from unbraid.compute.blas import total
 from unbraid.compute.jit import inline, kernel, subroutine, template
 from unbraid.data.arrays import Array
 
@@ -179,10 +180,7 @@ def _sine_ratio(share: float, cosine: float) -> float:
 
 @inline
 def normalise(p: Array) -> None:
-    total = 0.0
-    for i in range(len(p)):
-        total += p[i]
-    scale = 1 / total
+    scale = 1 / total(p)
     for i in range(len(p)):
         p[i] *= scale
 
@@ -197,12 +195,12 @@ def project(point: Array) -> None:
         point[i] -= top
     level, kept = -1.0, math.inf
     while True:
-        total, count = 0.0, 0.0
+        mass, count = 0.0, 0.0
         for i in range(len(point)):
-            total += point[i] if point[i] > level else 0.0
+            mass += point[i] if point[i] > level else 0.0
             count += 1.0 if point[i] > level else 0.0
         if not 0 < count < kept:
             break
-        level, kept = (total - 1) / count, count
+        level, kept = (mass - 1) / count, count
     for i in range(len(point)):
         point[i] = point[i] - level if point[i] > level else 0.0

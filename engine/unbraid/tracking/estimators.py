@@ -15,7 +15,7 @@ from unbraid.files.results.records import save_model
 from unbraid.tracking.methods import new_tracker, read_tracker, write_tracker
 from unbraid.tracking.settings import Method, TrackingSettings
 from unbraid.tracking.trackers import svd
-from unbraid.tracking.trackers.tracker import Reading, Tracker
+from unbraid.tracking.trackers.tracker import SubspaceEstimate, Tracker
 
 _CHUNK_VALUES = 1 << 19
 
@@ -31,7 +31,7 @@ class SubspaceTracker(Estimator):
     `changes_` lists the samples at which abrupt changes began.
     """
 
-    _reading: Reading | None
+    _reading: SubspaceEstimate | None
 
     def __init__(
         self,
@@ -124,7 +124,7 @@ class SubspaceTracker(Estimator):
         return self._tracker.samples + len(self._tracker.held)
 
     @property
-    def _now(self) -> Reading:
+    def _now(self) -> SubspaceEstimate:
         if not hasattr(self, "_tracker"):
             raise AttributeError(f"This {type(self).__name__} is not fitted yet: call fit first.")
         self._reading = self._reading or self._tracker.read()

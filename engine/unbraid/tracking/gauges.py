@@ -8,7 +8,7 @@ import numpy as np
 from unbraid.data.arrays import Array
 from unbraid.files.stream import BLOCK_VALUES, Stream
 from unbraid.tracking.measures import largest_angle, largest_turn, mean_sir
-from unbraid.tracking.trackers.tracker import Reading, Tracked, Tracker
+from unbraid.tracking.trackers.tracker import SubspaceEstimate, Tracked, Tracker
 
 Truth = Callable[[int], Array]
 """The true mixing at a sample, as sources x channels, for sources of unit variance."""
@@ -51,7 +51,7 @@ class Gauges:
             )
         return dict(zip(self.columns, [*values, *now.eigenvalues.tolist()], strict=True))
 
-    def _residual(self, now: Reading) -> float:
+    def _residual(self, now: SubspaceEstimate) -> float:
         """The share of the latest samples' power that lies outside the subspace (a minor one: inside)."""
         known = np.isfinite(self._rows)
         sounding = (known & (self._rows != 0)).any(axis=1, keepdims=True)
@@ -61,7 +61,7 @@ class Gauges:
         power = float(np.vdot(centred, centred))
         return float(np.vdot(misfit, misfit)) / power if power else math.nan
 
-    def _speed(self, now: Reading, sample: int) -> float:
+    def _speed(self, now: SubspaceEstimate, sample: int) -> float:
         """Measured over at least one memory, since over less it would show only the estimate's jitter."""
         if not self._landmarks or sample - self._landmarks[-1][0] >= now.memory:
             self._landmarks = [*self._landmarks[-1:], (sample, now.directions)]

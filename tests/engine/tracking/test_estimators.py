@@ -71,12 +71,10 @@ def test_a_saved_tracker_resumes_exactly(method, at, tmp_path):
 def test_a_damaged_state_is_refused(tmp_path):
     SubspaceTracker(2).fit(DATA).save(tmp_path / "state.npz")
     saved = dict(np.load(tmp_path / "state.npz"))
-    overrun = saved["state.dials"].copy()
-    overrun["filled"] = 99
     for change in (
-        {"state.scouts.chosen": np.array([0, 999])},
+        {"state.gain_bank.chosen": np.array([0, 999])},
         {"state.velocity": np.zeros(3)},
-        {"state.dials": overrun},
+        {"state.scalars.filled": np.array([99])},
     ):
         np.savez(tmp_path / "bad.npz", **saved | change)
         with pytest.raises(InputError, match=r"bad\.npz.*damaged"):

@@ -17,19 +17,21 @@ from unbraid.files.arrays import npz
 from unbraid.files.atomic import ResultsExist, replacing
 from unbraid.files.checksums import quick_checksum
 from unbraid.files.failures import check_readable, reading
+from unbraid.files.format_1.models import upgraded_model
 from unbraid.files.naming import as_text
 
 REPORT = "report.json"
 WEB_PAGE = "report.html"
 PLOTS = "plots"
 MODEL = "model.npz"
-FORMAT_VERSION = 1
+MODEL_VERSION = 2
+REPORT_VERSION = 1
 
 _JSON = orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
 
 
 def write_model(path: Path | IO[bytes], task: str, arrays: Mapping[str, ArrayLike]) -> None:
-    np.savez(path, allow_pickle=False, format_version=FORMAT_VERSION, task=task, **arrays)
+    np.savez(path, allow_pickle=False, format_version=MODEL_VERSION, task=task, **arrays)
 
 
 def save_model(path: Path, write: Callable[[IO[bytes]], None], overwrite: bool) -> None:
@@ -42,15 +44,15 @@ def save_model(path: Path, write: Callable[[IO[bytes]], None], overwrite: bool) 
 
 @contextmanager
 def reading_model(path: Path, task: str) -> Iterator[dict[str, Array]]:
-    """Give its arrays. Whatever the block raises, `InputError` aside, is put down to a damaged file."""
+    """Give its arrays, up to date. Whatever the block raises, `InputError` aside, is put down to damage."""
     check_readable(path)
     saved = npz.variables(path)
     with reading(path, "a saved model"):
         if str(saved.get("task")) != task:
             raise InputError(f"{path}: this is not a model that `unbraid {task}` saved.")
-        if saved["format_version"] > FORMAT_VERSION:
+        if saved["format_version"] > MODEL_VERSION:
             raise InputError(f"{path}: a later version of Unbraid saved this model.")
-        yield saved
+        yield upgraded_model(saved) if saved["format_version"] == 1 else saved
 
 
 def task_of_model(path: Path) -> str | None:
@@ -70,7 +72,7 @@ def write_report(folder: Path, task: str, facts: Mapping[str, Any]) -> None:
     """The folder's files are listed with checksums, by which a later export knows them as its own."""
     report = {
         "program": "unbraid",
-        "format_version": FORMAT_VERSION,
+        "format_version": REPORT_VERSION,
         "task": task,
         **facts,
         "files": _listed(folder, sorted(folder.iterdir())),

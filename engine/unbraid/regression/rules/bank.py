@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
+from unbraid.compute.blas import dot
 from unbraid.compute.jit import inline, kernel, subroutine, template
 from unbraid.data.arrays import Array
-from unbraid.geometry.flat import dot
-from unbraid.regression.rules.gradients import centre, descend, typical
+from unbraid.regression.rules.gradients import centre, descend, eg_step, typical
 from unbraid.regression.rules.least_squares import forgetful_gain, observe
 from unbraid.regression.rules.loop import DIVERGED, IS_BLEND, KINDS, LEAD, LEARNED, stream
 from unbraid.regression.rules.pooling import opening_weights, polynomial_weights, reweigh, typical_square
@@ -61,23 +61,11 @@ def _learn_blends(bank: Array, x: Array, y: float, centred: Array, power: float,
     limit = 2 / math.sqrt(dot(centred, centred) / inputs + 1e-300)
     for k, rate in enumerate(_EG_RATES):
         push = min(max(rate * errors[_EG + k] * inputs / power, -limit), limit)
-        _multiply(bank[_EG + k, :inputs], centred, push, 0.02 * rate)
+        eg_step(bank[_EG + k, :inputs], centred, push, 0.02 * rate, False)
     for k, rate in enumerate(_SG_RATES):
         descend(bank[_SG + k, :inputs], centred, rate * errors[_SG + k] / power)
     # A step that falls as 1/rows averages the noise away, so steady weights are found without bias.
     descend(bank[_SETTLING, :inputs], centred, 1.5 * inputs / (rows + 4 * inputs) * errors[_SETTLING] / power)
-
-
-@inline
-def _multiply(p: Array, x: Array, push: float, restart: float) -> None:
-    """EG with a share of the mass spread evenly. (1 + u/64)^64 stands in for exp(u), being far quicker."""
-    total = 0.0
-    for i in range(len(p)):
-        p[i] *= max(1 + push * x[i] / 64, 0.0) ** 64
-        total += p[i]
-    kept, even = (1 - restart) / total, restart / len(p)
-    for i in range(len(p)):
-        p[i] = p[i] * kept + even
 
 
 @template

@@ -5,10 +5,10 @@ A step of NaN stands for a share of the step that would fit a typical row, which
 
 import math
 
+from unbraid.compute.blas import dot
 from unbraid.compute.jit import inline, kernel, subroutine
 from unbraid.data.arrays import Array
-from unbraid.geometry.flat import dot
-from unbraid.geometry.simplex import normalise, project
+from unbraid.geometry.simplex import project
 from unbraid.regression.rules.loop import DIVERGED, IMPLICIT, LARGEST_TARGET, LEARNED, POWER, STEP, stream
 
 _SHARE = 0.1
@@ -37,16 +37,21 @@ def typical(power: float, dials: Array) -> float:
 
 
 @inline
-def _exponentiate(p: Array, x: Array, push: float, restart: float) -> None:
-    """Multiply `p` by exp(push x), and then spread the share `restart` of its mass evenly."""
-    top = -math.inf
-    for i in range(len(p)):
+def eg_step(p: Array, x: Array, push: float, fixed_share: float, exact: bool) -> None:
+    """Multiply `p` by exp(push x), normalise it, and spread `fixed_share` of its mass evenly.
+
+    Unless it is to be `exact`, (1 + u/64)^64 stands in for exp(u). That is far quicker, but needs a bounded u.
+    """
+    top, mass = -math.inf, 0.0
+    for i in range(len(p) if exact else 0):
         top = push * x[i] if push * x[i] > top else top
     for i in range(len(p)):
-        p[i] = max(p[i], _LEAST_WEIGHT) * math.exp(push * x[i] - top)
-    normalise(p)
+        factor = math.exp(push * x[i] - top) if exact else max(1 + push * x[i] / 64, 0.0) ** 64
+        p[i] = max(p[i], _LEAST_WEIGHT) * factor
+        mass += p[i]
+    kept, even = (1 - fixed_share) / mass, fixed_share / len(p)
     for i in range(len(p)):
-        p[i] += restart * (1 / len(p) - p[i])
+        p[i] = p[i] * kept + even
 
 
 @subroutine
@@ -67,7 +72,7 @@ def _eg(p: Array, x: Array, _y: float, error: float, centred: Array, _own: Array
     if math.isnan(dials[STEP]):  # One wild target must not silence an input for good.
         limit = 1 / math.sqrt(dot(centred, centred) / len(p))
         push = min(max(push, -limit), limit)
-    _exponentiate(p, centred, push, 1e-6 if math.isnan(dials[STEP]) else 0.0)
+    eg_step(p, centred, push, 1e-6 if math.isnan(dials[STEP]) else 0.0, True)
     return LEARNED if p[0] >= 0 else DIVERGED
 
 

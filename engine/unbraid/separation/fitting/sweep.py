@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from unbraid.compute.crew import Crew, Kernel, finish_part, next_part, post
 from unbraid.compute.jit import inline, template
-from unbraid.compute.lanes import WIDTH, Lanes, add_totals, filled, load, store
+from unbraid.compute.simd import WIDTH, Vector, add_totals, filled, load, store
+from unbraid.compute.spin_pool import Kernel, SpinPool, finish_part, next_part, post
 from unbraid.data.arrays import Array
 from unbraid.separation.whitening.blocks import BLOCK, ROW, Blocks, aligned_zeros
 
@@ -20,7 +20,7 @@ _DEEP = WIDTH == 16  # such processors have the registers for sixteen running su
 _PRODUCTS_FOR_TWO_PARTS = 2_500_000
 _MOST_PARTS = 32
 
-Four = tuple[Lanes, Lanes, Lanes, Lanes]
+Four = tuple[Vector, Vector, Vector, Vector]
 Pass = tuple[Array, Array, Array, Array, Array, Array]
 """Blocks, weights, shapes, whether it is crossed, scratch for each thread, and sums for each part."""
 
@@ -53,7 +53,7 @@ class Sweep:
         self._crossed[0] = crossed
         if shapes is not None:
             self._shapes[:outputs] = shapes
-        self._crew.run()
+        self._pool.run()
         rows = len(self._weights)
         sums = self._sums[:, : rows + 2 + crossed * outputs, :outputs]
         means = (sums.sum(axis=0) if len(sums) > 1 else sums[0]) / self._blocks.samples
@@ -67,24 +67,24 @@ class Sweep:
         self._outputs = outputs
         self._weights, self._shapes = np.zeros((rows, width), np.float32), np.zeros((width, parameters))
         self._crossed, self._sums = np.zeros(1, bool), np.empty((parts, rows + 2 + width, width))
-        scratch = aligned_zeros(Crew.size(parts), 3, rows + _TILE, ROW)
+        scratch = aligned_zeros(SpinPool.size(parts), 3, rows + _TILE, ROW)
         job = (self._blocks.values, self._weights, self._shapes, self._crossed, scratch, self._sums)
-        self._crew = Crew(self._kernel, job, parts)
+        self._pool = SpinPool(self._kernel, job, parts)
 
 
 @template
-def fused_pass(score: Any, job: Pass, board: Array, member: int, posted: int) -> None:
-    """The body of a `Crew`'s kernel. It fills each part's sums, whose rows are those of `Means`.
+def fused_pass(score: Any, job: Pass, queue: Array, worker: int, posted: int) -> None:
+    """The body of a `SpinPool`'s kernel. It fills each part's sums, whose rows are those of `Means`.
 
     `score(row, bends, shapes, output)` replaces BLOCK values of y by g(y), writes b(y) into `bends`, and
     returns the sums of G and b. G must be zero where y is, and so must b if its sum is used.
     """
     blocks, weights, shapes, flag, scratch, all_sums = job
     channels, width = weights.shape
-    outputs, squares, bends = scratch[member, 0], scratch[member, 1], scratch[member, 2]
-    post(board, posted)
+    outputs, squares, bends = scratch[worker, 0], scratch[worker, 1], scratch[worker, 2]
+    post(queue, posted)
     while True:  # Numba fails on an assignment within the condition
-        part = next_part(board, member)
+        part = next_part(queue, worker)
         if part < 0:
             break
         crossed, sums = flag[0], all_sums[part]
@@ -104,7 +104,7 @@ def fused_pass(score: Any, job: Pass, board: Array, member: int, posted: int) ->
                 _correlate(blocks[index], outputs, first, sums)
             for first in range(0, width * crossed, _TILE):
                 _correlate(squares[:width], bends[first:], first, sums[channels + 2 :])
-        finish_part(board)
+        finish_part(queue)
 
 
 @inline
@@ -166,10 +166,10 @@ def _correlate_tile(block: Array, scores: Array, first: int, sums: Array, channe
 
 
 @inline
-def _add_products(sums: Four, four: Four, lanes: Lanes) -> Four:
+def _add_products(sums: Four, four: Four, vector: Vector) -> Four:
     return (
-        sums[0] + four[0] * lanes,
-        sums[1] + four[1] * lanes,
-        sums[2] + four[2] * lanes,
-        sums[3] + four[3] * lanes,
+        sums[0] + four[0] * vector,
+        sums[1] + four[1] * vector,
+        sums[2] + four[2] * vector,
+        sums[3] + four[3] * vector,
     )

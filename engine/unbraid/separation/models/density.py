@@ -11,7 +11,7 @@ weights, so matching its slope to the true score is a small least-squares proble
 import numpy as np
 
 from unbraid.compute.jit import inline, kernel
-from unbraid.compute.lanes import WIDTH, filled, load, root, store, total
+from unbraid.compute.simd import WIDTH, filled, load, root, store, total
 from unbraid.data.arrays import Array
 from unbraid.separation.fitting.sweep import Pass, Sweep, fused_pass
 from unbraid.separation.models.likelihood import SourceModel, Terms
@@ -121,5 +121,5 @@ def _score(row: Array, bends: Array, shapes: Array, output: int) -> tuple[float,
 
 
 @kernel
-def _density_pass(job: Pass, board: Array, member: int, posted: int) -> None:
-    fused_pass(_score, job, board, member, posted)
+def _density_pass(job: Pass, queue: Array, worker: int, posted: int) -> None:
+    fused_pass(_score, job, queue, worker, posted)

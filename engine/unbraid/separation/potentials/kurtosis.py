@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from unbraid.compute.jit import inline, kernel
-from unbraid.compute.lanes import WIDTH, filled, load, store, total
+from unbraid.compute.simd import WIDTH, filled, load, store, total
 from unbraid.data.arrays import Array
 from unbraid.dynamics.potential import Evaluation, Landscape, Pull
 from unbraid.geometry import stiefel
@@ -73,5 +73,5 @@ def _score(row: Array, _bends: Array, _shapes: Array, _output: int) -> tuple[flo
 
 
 @kernel
-def _kurtosis_pass(job: Pass, board: Array, member: int, posted: int) -> None:
-    fused_pass(_score, job, board, member, posted)
+def _kurtosis_pass(job: Pass, queue: Array, worker: int, posted: int) -> None:
+    fused_pass(_score, job, queue, worker, posted)

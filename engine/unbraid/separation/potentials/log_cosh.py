@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from unbraid.compute.jit import inline, kernel
-from unbraid.compute.lanes import WIDTH, Lanes, clipped, filled, load, magnitude, store, total
+from unbraid.compute.simd import WIDTH, Vector, clipped, filled, load, magnitude, store, total
 from unbraid.data.arrays import Array
 from unbraid.dynamics.potential import Evaluation, Landscape, Pull
 from unbraid.geometry import stiefel
@@ -93,7 +93,7 @@ def _fill_stiffness(turning: Array, own: Array, peakedness: Array, dependence: A
 
 
 @inline
-def _tanh(value: Lanes) -> Lanes:
+def _tanh(value: Vector) -> Vector:
     """A minimax rational fit, closer to tanh than float32 can show."""
     x = clipped(value, -8.5, 8.5)
     u = x * x
@@ -126,5 +126,5 @@ def _score(row: Array, bends: Array, _shapes: Array, _output: int) -> tuple[floa
 
 
 @kernel
-def _log_cosh_pass(job: Pass, board: Array, member: int, posted: int) -> None:
-    fused_pass(_score, job, board, member, posted)
+def _log_cosh_pass(job: Pass, queue: Array, worker: int, posted: int) -> None:
+    fused_pass(_score, job, queue, worker, posted)

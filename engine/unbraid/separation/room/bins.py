@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unbraid.compute.jit import inline, kernel
-from unbraid.compute.lanes import WIDTH, filled, load, store, total
+from unbraid.compute.simd import WIDTH, filled, load, store, total
 from unbraid.compute.threads import spans
 from unbraid.data.arrays import Array
 from unbraid.dsp.stft import power

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unbraid.compute.jit import kernel
-from unbraid.compute.lanes import WIDTH, filled, load, store, total
+from unbraid.compute.simd import WIDTH, filled, load, store, total
 from unbraid.compute.threads import map_on_cores
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError

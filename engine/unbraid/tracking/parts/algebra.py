@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from unbraid.compute.blas import add, assign, clear
 from unbraid.compute.jit import inline, subroutine
 from unbraid.data.arrays import Array
 
@@ -19,27 +20,6 @@ _SERIES_IS_EXACT = 5e-7
 @inline
 def squared(value: Any) -> Any:
     return value.real * value.real + value.imag * value.imag
-
-
-@inline
-def inner(a: Array, b: Array) -> Any:
-    """a^H b."""
-    total = a.dtype.type(0)
-    for i in range(len(a)):
-        total += np.conj(a[i]) * b[i]
-    return total
-
-
-@inline
-def add(target: Array, factor: Any, source: Array) -> None:
-    for i in range(len(target)):
-        target[i] += factor * source[i]
-
-
-@inline
-def assign(target: Array, factor: Any, source: Array) -> None:
-    for i in range(len(target)):
-        target[i] = factor * source[i]
 
 
 @inline
@@ -66,12 +46,6 @@ def combine(target: Array, factor: float, y: Array, frame: Array) -> None:
         a, b, c, d = factor * y[j], factor * (k > j) * y[k], factor * (m > k) * y[m], factor * (n > m) * y[n]
         for i in range(len(target)):
             target[i] += a * frame[j, i] + b * frame[k, i] + c * frame[m, i] + d * frame[n, i]
-
-
-@inline
-def clear(target: Array) -> None:
-    for i in range(len(target)):
-        target[i] = 0
 
 
 @inline

@@ -9,27 +9,35 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unbraid.compute.blas import add, assign, dot
 from unbraid.compute.jit import inline, kernel
+from unbraid.compute.state import scalars
 from unbraid.data.arrays import Array
 from unbraid.geometry.stiefel import orthonormality_error
 from unbraid.tracking.parts import algebra
-from unbraid.tracking.parts.algebra import TINY, add, assign, inner
-from unbraid.tracking.parts.opening import open_on
-from unbraid.tracking.parts.sensor import Sensor, explain, new_sensor, powers, recentre, sense
-from unbraid.tracking.parts.state import dials
-from unbraid.tracking.parts.watch import Watch, new_watch, observe, watch_is_sound
-from unbraid.tracking.trackers.tracker import Reading, Tracked, Tracker
+from unbraid.tracking.parts.algebra import TINY
+from unbraid.tracking.parts.cusum import CusumDetector, detect_change, detector_is_valid, new_detector
+from unbraid.tracking.parts.initial_estimate import initial_estimate
+from unbraid.tracking.parts.projector import (
+    Projector,
+    fit_sample,
+    new_projector,
+    powers,
+    recentre,
+    reconstruct,
+)
+from unbraid.tracking.trackers.tracker import SubspaceEstimate, Tracked, Tracker
 
 RULES = ("oja", "opast", "fapi", "grouse")
 _OJA, _OPAST, _FAPI, _GROUSE = range(len(RULES))
 DEFAULT_MEMORY = 500
-_SAMPLES_BETWEEN_TIDYING = 32
+_SAMPLES_BETWEEN_REPAIRS = 32
 _MEAN_MEMORIES = 16
 
 
-class Classic(NamedTuple):
-    sensor: Sensor
-    watch: Watch
+class ClassicState(NamedTuple):
+    projector: Projector
+    detector: CusumDetector
     covariance: Array
     inverse: Array
     """Z, by which OPAST and FAPI weigh the outputs."""
@@ -37,26 +45,27 @@ class Classic(NamedTuple):
     shift: Array
     moved: Array
     work: Array
-    dials: Array
+    scalars: Array
 
 
 class ClassicTracker(Tracker):
-    state: Classic
+    state: ClassicState
 
-    def _start(self, rows: Array) -> Classic:
+    def _start(self, rows: Array) -> ClassicState:
         count, memory = self.n_components, self.settings.memory or DEFAULT_MEMORY
-        opening = open_on(rows, count, self.settings.minor)
-        kind, power = rows.dtype, float(opening.eigenvalues.sum() + opening.rest * (self.channels - count))
-        return Classic(
-            sensor=new_sensor(opening, self.settings.minor),
-            watch=new_watch(),
-            covariance=np.diag(opening.eigenvalues).astype(kind),
-            inverse=np.diag(1 / opening.eigenvalues).astype(kind),
+        initial = initial_estimate(rows, count, self.settings.minor)
+        kind = rows.dtype
+        power = float(initial.eigenvalues.sum() + initial.noise_variance * (self.channels - count))
+        return ClassicState(
+            projector=new_projector(initial, self.settings.minor),
+            detector=new_detector(),
+            covariance=np.diag(initial.eigenvalues).astype(kind),
+            inverse=np.diag(1 / initial.eigenvalues).astype(kind),
             vectors=np.zeros((4, count), kind),
             shift=np.zeros(self.channels, kind),
-            moved=np.zeros_like(opening.frame),
+            moved=np.zeros_like(initial.frame),
             work=np.zeros((5, count, count), kind),
-            dials=dials(
+            scalars=scalars(
                 rule=RULES.index(self.settings.method), memory=memory, seen=0, power=power, misfit=0.0
             ),
         )
@@ -64,35 +73,35 @@ class ClassicTracker(Tracker):
     def _advance(self, rows: Array, tracked: Tracked) -> None:
         _follow(self.state, rows, tracked.outputs, tracked.alarms, tracked.fitted)
 
-    def _read(self) -> Reading:
-        sensor, now = self.state.sensor, self.state.dials[0]
+    def _read(self) -> SubspaceEstimate:
+        projector, now = self.state.projector, self.state.scalars[0]
         eigenvalues = self.state.covariance.diagonal().real
         order = np.argsort(eigenvalues * (1 if self.settings.minor else -1), kind="stable")
-        return Reading(
-            components=sensor.frame[order],
+        return SubspaceEstimate(
+            components=projector.frame[order],
             eigenvalues=eigenvalues[order],
-            mean=sensor.mean.copy(),
-            orthonormality=orthonormality_error(sensor.frame.T),
+            mean=projector.mean.copy(),
+            orthonormality=orthonormality_error(projector.frame.T),
             potential=float(now["misfit"]) / 2,
             memory=float(now["memory"]),
         )
 
-    def _is_sound(self) -> bool:
-        return watch_is_sound(self.state.watch)
+    def _is_valid(self) -> bool:
+        return detector_is_valid(self.state.detector)
 
 
 @kernel
-def _follow(state: Classic, rows: Array, outputs: Array, alarms: Array, fitted: Array) -> None:
-    sensor, now, y = state.sensor, state.dials[0], state.sensor.y
+def _follow(state: ClassicState, rows: Array, outputs: Array, alarms: Array, fitted: Array) -> None:
+    projector, now, y = state.projector, state.scalars[0], state.projector.y
     for n in range(len(rows)):
-        teaches = sense(sensor, rows[n], outputs[n])
+        informative = fit_sample(projector, rows[n], outputs[n])
         if len(fitted):
-            explain(sensor, fitted[n])
-        if not teaches:
+            reconstruct(projector, fitted[n])
+        if not informative:
             continue
-        misfit, power = powers(sensor)
+        misfit, power = powers(projector)
         now.seen += 1
-        rate = 1 / min(now.memory, now.seen + _SAMPLES_BETWEEN_TIDYING)
+        rate = 1 / min(now.memory, now.seen + _SAMPLES_BETWEEN_REPAIRS)
         now.power += rate * (power - now.power)
         now.misfit += (misfit - now.misfit) / min(now.seen, 8)
         for j in range(len(y)):
@@ -104,59 +113,59 @@ def _follow(state: Classic, rows: Array, outputs: Array, alarms: Array, fitted: 
             _grouse(state, rate)
         else:
             _approximate_projection(state, 1 - 1 / now.memory)
-        recentre(sensor, 1 / min(_MEAN_MEMORIES * now.memory, now.seen + _SAMPLES_BETWEEN_TIDYING))
-        if now.seen % min(now.memory, _SAMPLES_BETWEEN_TIDYING) == 0:
-            _tidy(state)
-        alarms[n] = observe(state.watch, misfit, power)
+        recentre(projector, 1 / min(_MEAN_MEMORIES * now.memory, now.seen + _SAMPLES_BETWEEN_REPAIRS))
+        if now.seen % min(now.memory, _SAMPLES_BETWEEN_REPAIRS) == 0:
+            _repair(state)
+        alarms[n] = detect_change(state.detector, misfit, power)
 
 
 @inline
-def _step_size(state: Classic, rate: float) -> float:
+def _step_size(state: ClassicState, rate: float) -> float:
     """A gradient step at which a component of average strength has the chosen memory."""
     inside = TINY
     for j in range(len(state.covariance)):
         inside += state.covariance[j, j].real
-    power: float = state.dials[0].power
-    if state.sensor.dials[0].minor:
+    power: float = state.scalars[0].power
+    if state.projector.scalars[0].minor:
         return -min(rate * len(state.shift), 0.5) / (power + TINY)
     return rate * len(state.covariance) / inside
 
 
 @inline
-def _oja(state: Classic, rate: float) -> None:
+def _oja(state: ClassicState, rate: float) -> None:
     """W <- the orthonormal frame nearest to W + step (x - W y) y^H."""
-    sensor, step = state.sensor, _step_size(state, rate)
-    for j in range(len(sensor.y)):
-        assign(state.moved[j], 1.0, sensor.frame[j])
-        add(state.moved[j], step * np.conj(sensor.y[j]), sensor.residual)
-    algebra.orthonormalise(sensor.frame, state.moved, state.work)
+    projector, step = state.projector, _step_size(state, rate)
+    for j in range(len(projector.y)):
+        assign(state.moved[j], 1.0, projector.frame[j])
+        add(state.moved[j], step * np.conj(projector.y[j]), projector.residual)
+    algebra.orthonormalise(projector.frame, state.moved, state.work)
 
 
 @inline
-def _grouse(state: Classic, rate: float) -> None:
+def _grouse(state: ClassicState, rate: float) -> None:
     """Turn the sample's projection towards the sample along a geodesic, but never past it."""
-    sensor, y = state.sensor, state.sensor.y
-    inside = math.sqrt(inner(y, y).real) + TINY
-    outside = math.sqrt(inner(sensor.residual, sensor.residual).real) + TINY
+    projector, y = state.projector, state.projector.y
+    inside = math.sqrt(dot(y, y).real) + TINY
+    outside = math.sqrt(dot(projector.residual, projector.residual).real) + TINY
     angle = min(_step_size(state, rate) * inside * outside, math.atan2(outside, inside))
     _shift_frame(state, math.sin(angle) / outside, (math.cos(angle) - 1) / inside, y, 1 / inside)
 
 
 @inline
-def _approximate_projection(state: Classic, forgetting: float) -> None:
+def _approximate_projection(state: ClassicState, forgetting: float) -> None:
     """OPAST (Abed-Meraim, Chkeif and Hua) or FAPI (Badeau, David and Richard)."""
-    y, inverse, count = state.sensor.y, state.inverse, len(state.inverse)
+    y, inverse, count = state.projector.y, state.inverse, len(state.inverse)
     h, g, turned, h_turned = state.vectors[0], state.vectors[1], state.vectors[2], state.vectors[3]
     for j in range(count):
         h[j] = 0
         for k in range(count):
             h[j] += inverse[j, k] * y[k]
-    assign(g, 1 / (forgetting + inner(y, h).real), h)
-    misfit, reach = inner(state.sensor.residual, state.sensor.residual).real, inner(g, g).real
+    assign(g, 1 / (forgetting + dot(y, h).real), h)
+    misfit, reach = dot(state.projector.residual, state.projector.residual).real, dot(g, g).real
     root = math.sqrt(1 + misfit * reach)
     tau = misfit / (root * (root + 1))
     eta = 1 - tau * reach
-    if state.dials[0].rule == _OPAST:
+    if state.scalars[0].rule == _OPAST:
         for j in range(count):
             for k in range(count):
                 inverse[j, k] = (inverse[j, k] - g[j] * np.conj(h[k])) / forgetting
@@ -167,7 +176,7 @@ def _approximate_projection(state: Classic, forgetting: float) -> None:
             h_turned[j] = 0
             for k in range(count):
                 h_turned[j] += np.conj(inverse[k, j]) * turned[k]
-        along = inner(h_turned, g)
+        along = dot(h_turned, g)
         for j in range(count):
             correction = -along * g[j]
             for k in range(count):
@@ -182,31 +191,31 @@ def _approximate_projection(state: Classic, forgetting: float) -> None:
 
 
 @inline
-def _shift_frame(state: Classic, out: float, back: float, along: Array, scale: float) -> None:
+def _shift_frame(state: ClassicState, out: float, back: float, along: Array, scale: float) -> None:
     """W <- W + (out x residual + back x W along) (scale x along)^H."""
-    frame = state.sensor.frame
-    assign(state.shift, out, state.sensor.residual)
+    frame = state.projector.frame
+    assign(state.shift, out, state.projector.residual)
     algebra.combine(state.shift, back, along, frame)
     for j in range(len(frame)):
         add(frame[j], scale * np.conj(along[j]), state.shift)
 
 
 @inline
-def _tidy(state: Classic) -> None:
+def _repair(state: ClassicState) -> None:
     """Order the components, and remove what rounding and gaps have done to W and Z."""
-    sensor, now, count = state.sensor, state.dials[0], len(state.covariance)
-    inside, sign = 0.0, -1.0 if sensor.dials[0].minor else 1.0
+    projector, now, count = state.projector, state.scalars[0], len(state.covariance)
+    inside, sign = 0.0, -1.0 if projector.scalars[0].minor else 1.0
     for j in range(count):
         for k in range(j + 1, count):
             cosine, sine = algebra.ordering_turn(state.covariance, j, k, sign)
-            algebra.turn_rows(sensor.frame, j, k, cosine, sine)
+            algebra.turn_rows(projector.frame, j, k, cosine, sine)
             for matrix in (state.covariance, state.inverse):
                 algebra.turn_covariance(matrix, j, k, cosine, sine)
-        sensor.eigenvalues[j] = state.covariance[j, j].real
-        inside += sensor.eigenvalues[j]
-        assign(state.moved[j], 1.0, sensor.frame[j])
-    algebra.orthonormalise(sensor.frame, state.moved, state.work)
-    sensor.dials[0].rest = max(0.0, now.power - inside) / max(1, len(state.shift) - count)
+        projector.eigenvalues[j] = state.covariance[j, j].real
+        inside += projector.eigenvalues[j]
+        assign(state.moved[j], 1.0, projector.frame[j])
+    algebra.orthonormalise(projector.frame, state.moved, state.work)
+    projector.scalars[0].noise_variance = max(0.0, now.power - inside) / max(1, len(state.shift) - count)
     for j in range(count):
         # Z grows without bound in a direction that the data never takes.
         shrink = math.sqrt(min(1.0, 1e10 / (now.memory * now.power * abs(state.inverse[j, j]) + TINY)))

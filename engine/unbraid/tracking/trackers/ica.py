@@ -11,14 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unbraid.compute.blas import add, assign, clear, dot, total
 from unbraid.compute.jit import inline, kernel
+from unbraid.compute.state import scalars
 from unbraid.data.arrays import Array
 from unbraid.tracking.parts import algebra
-from unbraid.tracking.parts.algebra import TINY, add, assign, inner
-from unbraid.tracking.parts.opening import open_on
-from unbraid.tracking.parts.state import dials
+from unbraid.tracking.parts.algebra import TINY
+from unbraid.tracking.parts.initial_estimate import initial_estimate
+from unbraid.tracking.parts.projector import centre_sample
 from unbraid.tracking.settings import ICA_MEMORY
-from unbraid.tracking.trackers.tracker import Reading, Tracked, Tracker
+from unbraid.tracking.trackers.tracker import SubspaceEstimate, Tracked, Tracker
 
 _BLOCK = 64
 _MEAN_MEMORIES = 4
@@ -27,11 +29,11 @@ _QUIETEST = 3e-3
 """A silent source counts as having this share of its usual variance."""
 _LEAST_CURVATURE = 0.15
 _LONGEST_STEP = 0.1
-_GROSS = 400.0
+_OUTLIER_POWER = 400.0
 """A sample with this many times the power of its block's others, and of the usual one, is an outlier."""
 
 
-class Unmixer(NamedTuple):
+class IcaState(NamedTuple):
     mixing: Array
     """Sources x channels, as is `unmixing`."""
     unmixing: Array
@@ -49,74 +51,66 @@ class Unmixer(NamedTuple):
     """For a peaky source and for a flat one: E[score_j' y_k^2] and, in the last column, E[score_j y_j]."""
     moved: Array
     work: Array
-    dials: Array
+    scalars: Array
 
 
 class IcaTracker(Tracker):
     takes_complex = False
-    state: Unmixer
+    state: IcaState
 
-    def _start(self, rows: Array) -> Unmixer:
-        count, opening = self.n_components, open_on(rows, self.n_components)
-        return Unmixer(
-            mixing=opening.frame.copy(),
-            unmixing=opening.frame.copy(),
-            mean=opening.mean,
+    def _start(self, rows: Array) -> IcaState:
+        count, initial = self.n_components, initial_estimate(rows, self.n_components)
+        return IcaState(
+            mixing=initial.frame.copy(),
+            unmixing=initial.frame.copy(),
+            mean=initial.mean,
             previous=np.zeros(self.channels),
             block=np.zeros((self.channels, _BLOCK)),
             y=np.zeros((count, _BLOCK)),
             scores=np.zeros((3, _BLOCK)),
-            covariance=np.diag(opening.eigenvalues),
-            loudness=opening.eigenvalues.copy(),
+            covariance=np.diag(initial.eigenvalues),
+            loudness=initial.eigenvalues.copy(),
             gradient=np.zeros((2, count, count)),
             curvature=np.zeros((2, count, count + 1)),
             moved=np.zeros((count, self.channels)),
             work=np.zeros((count, count)),
-            dials=dials(memory=self.settings.memory or ICA_MEMORY, filled=0, steps=0),
+            scalars=scalars(memory=self.settings.memory or ICA_MEMORY, filled=0, steps=0),
         )
 
     def _advance(self, rows: Array, tracked: Tracked) -> None:
         _follow(self.state, rows, tracked.outputs)
 
-    def _read(self) -> Reading:
+    def _read(self) -> SubspaceEstimate:
         state = self.state
         variances = state.covariance.diagonal().copy()
         correlations = state.covariance / np.sqrt(np.outer(variances, variances) + TINY)
-        return Reading(
+        return SubspaceEstimate(
             components=state.unmixing.copy(),
             eigenvalues=variances,
             mean=state.mean.copy(),
             orthonormality=float(np.linalg.norm(correlations - np.eye(len(variances)))),
-            memory=float(state.dials[0]["memory"]),
+            memory=float(state.scalars[0]["memory"]),
             mixing=state.mixing.copy(),
         )
 
-    def _is_sound(self) -> bool:
-        return bool(0 <= self.state.dials[0]["filled"] < _BLOCK)
+    def _is_valid(self) -> bool:
+        return bool(0 <= self.state.scalars[0]["filled"] < _BLOCK)
 
 
 @kernel
-def _follow(state: Unmixer, rows: Array, outputs: Array) -> None:
+def _follow(state: IcaState, rows: Array, outputs: Array) -> None:
     """Gaps are taken to lie at the mean for the outputs, and their samples are not learned from."""
-    now, block, mean = state.dials[0], state.block, state.mean
-    previous, unmixing = state.previous, state.unmixing
+    now, block, mean = state.scalars[0], state.block, state.mean
+    previous, unmixing, x = state.previous, state.unmixing, state.moved[0]  # `moved` is free between steps.
     for n in range(len(rows)):
-        gaps, sounding, fresh, at = 0, 0, 0, now.filled
-        for i in range(len(mean)):
-            known = abs(rows[n, i]) < math.inf
-            block[i, at] = rows[n, i] - mean[i] if known else 0.0
-            gaps += not known
-            sounding += known & (rows[n, i] != 0)
-            fresh += rows[n, i] != previous[i]
+        at = now.filled
+        gaps, nonzero, fresh = centre_sample(x, rows[n], mean, previous, 0.0)
         for j in range(len(unmixing)):
-            total = 0.0
-            for i in range(len(mean)):
-                total += unmixing[j, i] * block[i, at]
-            state.y[j, at] = total
-            outputs[n, j] = total if sounding else math.nan if gaps == len(mean) else 0.0
-        if sounding and fresh and not gaps:
-            for i in range(len(mean)):
-                previous[i] = rows[n, i]
+            output = state.y[j, at] = dot(unmixing[j], x)
+            outputs[n, j] = output if nonzero else math.nan if gaps == len(mean) else 0.0
+        if nonzero and fresh and not gaps:
+            assign(previous, 1.0, rows[n])
+            assign(block[:, at], 1.0, x)
             now.filled += 1
             if now.filled == _BLOCK:
                 _step(state)
@@ -124,19 +118,19 @@ def _follow(state: Unmixer, rows: Array, outputs: Array) -> None:
 
 
 @inline
-def _step(state: Unmixer) -> None:
-    now, y, count = state.dials[0], state.y, len(state.y)
+def _step(state: IcaState) -> None:
+    now, y, count = state.scalars[0], state.y, len(state.y)
     now.steps += 1
     # Short at first, so that what was measured on mixed outputs is soon forgotten.
     rate = min(0.5, max(_BLOCK / now.memory, 4 / (now.steps + 8)))
     mean_rate = min(rate, max(_BLOCK / now.memory / _MEAN_MEMORIES, 1 / now.steps))
     _drop_outliers(state)
     for i in range(len(state.mean)):
-        state.mean[i] += mean_rate * (_sum(state.block[i]) / _BLOCK)
+        state.mean[i] += mean_rate * (total(state.block[i]) / _BLOCK)
     power = 0.0
     for j in range(count):
         for k in range(count):
-            state.covariance[j, k] += rate * (inner(y[j], y[k]) / _BLOCK - state.covariance[j, k])
+            state.covariance[j, k] += rate * (dot(y[j], y[k]) / _BLOCK - state.covariance[j, k])
         power += state.covariance[j, j]
         fading = max(rate / _LOUDNESS_MEMORIES, 2 / (now.steps + 2))
         state.loudness[j] = max(state.covariance[j, j], (1 - fading) * state.loudness[j])
@@ -150,29 +144,29 @@ def _step(state: Unmixer) -> None:
     if count < len(state.mean):
         _move_span(state, rate, power)
     for j in range(count):
-        assign(state.mixing[j], 1 / math.sqrt(inner(state.moved[j], state.moved[j])), state.moved[j])
+        assign(state.mixing[j], 1 / math.sqrt(dot(state.moved[j], state.moved[j])), state.moved[j])
     for j in range(count):
         assign(state.unmixing[j], 1.0, state.mixing[j])
         for k in range(count):
-            state.work[j, k] = inner(state.mixing[j], state.mixing[k]) + 1e-13 * (j == k)
+            state.work[j, k] = dot(state.mixing[j], state.mixing[k]) + 1e-13 * (j == k)
     algebra.solve(state.work, state.unmixing)
 
 
 @inline
-def _drop_outliers(state: Unmixer) -> None:
+def _drop_outliers(state: IcaState) -> None:
     """The typical size leaves out the large samples, so that several do not hide each other."""
     sizes, usual = state.scores[0], 0.0
-    algebra.clear(sizes)
+    clear(sizes)
     for channel in state.block:
         for n in range(_BLOCK):
             sizes[n] += abs(channel[n])
     for j in range(len(state.y)):
         usual += state.covariance[j, j]
-    typical, total, within = _sum(sizes) / _BLOCK, 0.0, 0
+    typical, summed, within = total(sizes) / _BLOCK, 0.0, 0
     for size in sizes:
-        total += size if size <= 2 * typical else 0.0
+        summed += size if size <= 2 * typical else 0.0
         within += size <= 2 * typical
-    limit = _GROSS * max((total / within) ** 2, usual * len(state.mean))
+    limit = _OUTLIER_POWER * max((summed / within) ** 2, usual * len(state.mean))
     for n in range(_BLOCK):
         if sizes[n] ** 2 > limit:
             for rows in (state.block, state.y):
@@ -181,7 +175,7 @@ def _drop_outliers(state: Unmixer) -> None:
 
 
 @inline
-def _measure(state: Unmixer, j: int, rate: float, floor: float) -> None:
+def _measure(state: IcaState, j: int, rate: float, floor: float) -> None:
     """The likelihood's gradient for source j, and its curvature, under each of two models.
 
     A peaky source, such as speech, has the score y / (v + y^2), where v is its variance in this block.
@@ -190,7 +184,7 @@ def _measure(state: Unmixer, j: int, rate: float, floor: float) -> None:
     y, own, count = state.y, state.y[j], len(state.y)
     score, slope, weighted = state.scores[0], state.scores[1], state.scores[2]
     usual = state.covariance[j, j] + floor
-    local = inner(own, own) / _BLOCK + _QUIETEST * (state.loudness[j] + floor)
+    local = dot(own, own) / _BLOCK + _QUIETEST * (state.loudness[j] + floor)
     for model in range(2):
         for n in range(_BLOCK):
             square = own[n] * own[n]
@@ -201,20 +195,20 @@ def _measure(state: Unmixer, j: int, rate: float, floor: float) -> None:
         for k in range(count):
             for n in range(_BLOCK):
                 weighted[n] = slope[n] * y[k, n]
-            latest = _sum(slope) * usual if k == j else inner(weighted, y[k])
+            latest = total(slope) * usual if k == j else dot(weighted, y[k])
             curvature[k] += rate * (latest / _BLOCK - curvature[k])
-            state.gradient[model, j, k] = inner(score, y[k]) / _BLOCK
-        curvature[count] += rate * (inner(score, own) / _BLOCK - curvature[count])
+            state.gradient[model, j, k] = dot(score, y[k]) / _BLOCK
+        curvature[count] += rate * (dot(score, own) / _BLOCK - curvature[count])
 
 
 @inline
-def _model(state: Unmixer, j: int) -> int:
+def _model(state: IcaState, j: int) -> int:
     """0 for peaky, 1 for flat. The peaky model holds a source only if E[score'] E[y^2] > E[score y]."""
     return 1 if state.curvature[0, j, j] < state.curvature[0, j, -1] else 0
 
 
 @inline
-def _newton_step(state: Unmixer, j: int, k: int, rate: float) -> None:
+def _newton_step(state: IcaState, j: int, k: int, rate: float) -> None:
     """Solve one pair's 2 x 2 system, in units where its matrix is [h, 1; 1, h] and is kept definite."""
     model_j, model_k = _model(state, j), _model(state, k)
     first, second = state.curvature[model_j, j], state.curvature[model_k, k]
@@ -232,7 +226,7 @@ def _newton_step(state: Unmixer, j: int, k: int, rate: float) -> None:
 
 
 @inline
-def _move_span(state: Unmixer, rate: float, power: float) -> None:
+def _move_span(state: IcaState, rate: float, power: float) -> None:
     """Regress the residual on each output, as the subspace trackers do."""
     for i in range(len(state.mean)):
         residual = state.block[i]
@@ -240,12 +234,4 @@ def _move_span(state: Unmixer, rate: float, power: float) -> None:
             add(residual, -state.mixing[j, i], state.y[j])
         for j in range(len(state.y)):
             variance = max(state.covariance[j, j], state.loudness[j] / 4) + 1e-6 * power + TINY
-            state.moved[j, i] += rate * inner(state.y[j], residual) / _BLOCK / variance
-
-
-@inline
-def _sum(values: Array) -> float:
-    total = 0.0
-    for i in range(len(values)):
-        total += values[i]
-    return total
+            state.moved[j, i] += rate * dot(state.y[j], residual) / _BLOCK / variance

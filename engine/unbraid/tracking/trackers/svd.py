@@ -11,33 +11,33 @@ from typing import NamedTuple
 
 import numpy as np
 
+from unbraid.compute.state import scalars
 from unbraid.data.arrays import Array
 from unbraid.dynamics.rigid_body import Mechanics, RigidBody
 from unbraid.geometry.stiefel import adjoint, orthonormality_error, repaired
-from unbraid.tracking.parts.opening import open_on
-from unbraid.tracking.parts.state import dials
-from unbraid.tracking.trackers.tracker import Reading, Tracked, Tracker
+from unbraid.tracking.parts.initial_estimate import initial_estimate
+from unbraid.tracking.parts.projector import OUTLIER_DEVIATIONS
+from unbraid.tracking.trackers.tracker import SubspaceEstimate, Tracked, Tracker
 
 DEFAULT_MEMORY = 2000
 _MECHANICS = Mechanics(time_step=0.7, turning_friction=0.25, leaving_friction=0.5)
 _BLOCK = 64
 _STEPS_A_BLOCK = 2
-_WILD_SWING = 10.0
 
 
 class Factors(NamedTuple):
     frame: Array
     velocity: Array
     values: Array
-    dials: Array
+    scalars: Array
 
     @property
     def left(self) -> Array:
-        return self.frame[: self.dials[0]["rows"], : len(self.values)]
+        return self.frame[: self.scalars[0]["rows"], : len(self.values)]
 
     @property
     def right(self) -> Array:
-        return self.frame[self.dials[0]["rows"] :, len(self.values) :]
+        return self.frame[self.scalars[0]["rows"] :, len(self.values) :]
 
 
 def factors_of(matrix: Array, count: int) -> Factors:
@@ -45,7 +45,7 @@ def factors_of(matrix: Array, count: int) -> Factors:
     left, values, right = np.linalg.svd(matrix, full_matrices=False)
     frame = np.zeros((sum(matrix.shape), 2 * count), left.dtype)
     factors = Factors(
-        frame, np.zeros_like(frame), values[:count], dials(rows=len(matrix), kinetic=0.0, potential=0.0)
+        frame, np.zeros_like(frame), values[:count], scalars(rows=len(matrix), kinetic=0.0, potential=0.0)
     )
     factors.left[:], factors.right[:] = left[:, :count], adjoint(right[:count])
     return factors
@@ -62,7 +62,7 @@ def follow(factors: Factors, matrix: Array, steps: int) -> None:
         for _ in range(steps):
             body.step()
         factors.frame[:], factors.velocity[:] = repaired(body.estimate), body.velocity
-        factors.dials["kinetic"], factors.dials["potential"] = body.kinetic, body.potential
+        factors.scalars["kinetic"], factors.scalars["potential"] = body.kinetic, body.potential
     values = (factors.left.conj() * (matrix @ factors.right)).sum(axis=0).real
     # A square real frame keeps its determinant, so its last value can only be made positive by a flip.
     for flipped in np.flatnonzero(values < 0):
@@ -80,19 +80,19 @@ def _energy_and_force(matrix: Array, frame: Array) -> tuple[float, Array]:
     return float(weights.sum() - np.vdot(frame, force).real / 2), force
 
 
-class Link(NamedTuple):
+class CrossState(NamedTuple):
     factors: Factors
     covariance: Array
     mean: Array
-    swing: Array
+    deviation: Array
     block: Array
-    dials: Array
+    scalars: Array
 
 
 class CrossTracker(Tracker):
     """Follows the cross-covariance of two groups of channels. The first group's outputs come first."""
 
-    state: Link
+    state: CrossState
 
     @property
     def n_outputs(self) -> int:
@@ -102,21 +102,21 @@ class CrossTracker(Tracker):
     def _split(self) -> int:
         return self.settings.split or self.channels // 2
 
-    def _start(self, rows: Array) -> Link:
-        opening = open_on(rows, 1)
-        centred = _trusted(rows - opening.mean, opening.swing)
+    def _start(self, rows: Array) -> CrossState:
+        initial = initial_estimate(rows, 1)
+        centred = _inliers(rows - initial.mean, initial.deviation)
         covariance = centred[:, : self._split].T @ centred[:, self._split :].conj() / len(rows)
-        return Link(
+        return CrossState(
             factors=factors_of(covariance, self.n_components),
             covariance=covariance,
-            mean=opening.mean,
-            swing=opening.swing,
+            mean=initial.mean,
+            deviation=initial.deviation,
             block=np.zeros((_BLOCK, self.channels), rows.dtype),
-            dials=dials(memory=self.settings.memory or DEFAULT_MEMORY, filled=0, steps=0),
+            scalars=scalars(memory=self.settings.memory or DEFAULT_MEMORY, filled=0, steps=0),
         )
 
     def _advance(self, rows: Array, tracked: Tracked) -> None:
-        state, now, known = self.state, self.state.dials[0], np.isfinite(rows)
+        state, now, known = self.state, self.state.scalars[0], np.isfinite(rows)
         tracked.outputs[~known.any(axis=1)] = np.nan
         waiting = np.flatnonzero((known & (rows != 0)).any(axis=1))
         while len(waiting):
@@ -132,38 +132,44 @@ class CrossTracker(Tracker):
                 self._step()
 
     def _step(self) -> None:
-        state, now, split = self.state, self.state.dials[0], self._split
+        state, now, split = self.state, self.state.scalars[0], self._split
         now["steps"] += 1
         rate = max(1 - (1 - 1 / now["memory"]) ** _BLOCK, 1 / (now["steps"] + 0.5))
-        centred = _trusted(state.block, state.swing)
+        centred = _inliers(state.block, state.deviation)
         used = (centred != 0).astype(float)
         pairs = np.maximum(used[:, :split].T @ used[:, split:], 1)
         latest = centred[:, :split].T @ centred[:, split:].conj() / pairs
         state.covariance[:] += rate * (latest - state.covariance)
         state.mean[:] += max(rate / 16, 1 / (now["steps"] + 0.5)) * centred.mean(axis=0)
-        sizes = np.minimum(np.abs(state.block), _WILD_SWING * (state.swing + 0.01 * state.swing.mean()))
-        state.swing[:] += (np.where(sizes == sizes, sizes, state.swing).mean(axis=0) - state.swing) / 4
+        sizes = np.minimum(np.abs(state.block), _outlier_limits(state.deviation))
+        state.deviation[:] += (
+            np.where(sizes == sizes, sizes, state.deviation).mean(axis=0) - state.deviation
+        ) / 4
         follow(state.factors, state.covariance, _STEPS_A_BLOCK)
 
-    def _read(self) -> Reading:
+    def _read(self) -> SubspaceEstimate:
         factors = self.state.factors
-        return Reading(
+        return SubspaceEstimate(
             components=factors.frame.T.copy(),
             eigenvalues=factors.values.copy(),
             mean=self.state.mean.copy(),
             orthonormality=orthonormality_error(factors.frame),
-            kinetic=float(factors.dials[0]["kinetic"]),
-            potential=float(factors.dials[0]["potential"]),
-            memory=float(self.state.dials[0]["memory"]),
+            kinetic=float(factors.scalars[0]["kinetic"]),
+            potential=float(factors.scalars[0]["potential"]),
+            memory=float(self.state.scalars[0]["memory"]),
         )
 
-    def _is_sound(self) -> bool:
+    def _is_valid(self) -> bool:
         return (
-            self.state.dials[0]["filled"] in range(_BLOCK)
-            and self.state.factors.dials[0]["rows"] == self._split
+            self.state.scalars[0]["filled"] in range(_BLOCK)
+            and self.state.factors.scalars[0]["rows"] == self._split
         )
 
 
-def _trusted(centred: Array, swing: Array) -> Array:
-    """Gaps and wild entries become zero."""
-    return np.where(np.abs(centred) <= _WILD_SWING * (swing + 0.01 * swing.mean()), centred, 0)
+def _inliers(centred: Array, deviation: Array) -> Array:
+    """Gaps and outliers become zero."""
+    return np.where(np.abs(centred) <= _outlier_limits(deviation), centred, 0)
+
+
+def _outlier_limits(deviation: Array) -> Array:
+    return np.asarray(OUTLIER_DEVIATIONS * (deviation + 0.01 * deviation.mean()))

@@ -1,4 +1,4 @@
-"""What every tracker does: it takes samples in chunks of any size, gives a reading, and can be saved."""
+"""What every tracker does: it takes samples in chunks of any size, gives an estimate, and can be saved."""
 
 import copy
 import math
@@ -8,17 +8,17 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from unbraid.compute.state import named_arrays, restore
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
-from unbraid.tracking.parts.state import leaves
 from unbraid.tracking.settings import TrackingSettings
 
-_OPENING_ROWS = 32
+_INITIAL_ROWS = 32
 _MOST_HELD_VALUES = 1 << 24
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class SubspaceEstimate:
     """A tracker's present estimate. What a method does not have is NaN."""
 
     components: Array
@@ -74,7 +74,7 @@ class Tracker(ABC):
             raise InputError("This tracker began on real numbers, so it cannot go on with complex ones.")
         rows = np.require(rows, self.held.dtype, ["C", "W", "A", "E"])
         if not self.started:
-            rows = self._open(rows, last)
+            rows = self._try_to_start(rows, last)
         tracked = Tracked(
             rows,
             np.zeros((len(rows), self.n_outputs), rows.dtype),
@@ -100,7 +100,7 @@ class Tracker(ABC):
         """Changes show in the residual, so there must be one."""
         return self.settings.method not in ("ica", "svd") and self.n_components < self.channels
 
-    def read(self) -> Reading:
+    def read(self) -> SubspaceEstimate:
         """Reading changes nothing: a tracker that has yet to start answers through a copy that has."""
         if self.started:
             return self._read()
@@ -113,7 +113,7 @@ class Tracker(ABC):
 
     def arrays(self) -> dict[str, Array]:
         """All that `restore` needs to carry on exactly."""
-        state = dict(leaves(self.state)) if self.started else {}
+        state = dict(named_arrays(self.state)) if self.started else {}
         changes = np.array(self.changes, np.int64)
         return {"samples": np.array(self.samples), "changes": changes, "held": self.held, **state}
 
@@ -124,23 +124,20 @@ class Tracker(ABC):
         self.started = any(name.startswith("state.") for name in arrays)
         if self.started:
             self.state = self._start(np.zeros((1, self.channels), self.held.dtype))
-            for name, leaf in leaves(self.state):
-                if (arrays[name].shape, arrays[name].dtype) != (leaf.shape, leaf.dtype):
-                    raise ValueError(f"{name} has the wrong shape or type")
-                leaf[...] = arrays[name]
-            if not self._is_sound():
+            restore(self.state, arrays)
+            if not self._is_valid():
                 raise ValueError("its counters are out of range")
 
-    def _open(self, rows: Array, last: bool) -> Array:
+    def _try_to_start(self, rows: Array, last: bool) -> Array:
         """Start if that is possible, and return the rows that need not be held any longer."""
         if len(self.held):
             self.held = rows = np.vstack([self.held, rows])
-        wanted = max(_OPENING_ROWS, 2 * self.n_components)
-        sounding = np.flatnonzero((np.isfinite(rows) & (rows != 0)).any(axis=1))[:wanted]
-        passed = sounding[0] if len(sounding) else len(rows)
+        wanted = max(_INITIAL_ROWS, 2 * self.n_components)
+        nonzero = np.flatnonzero((np.isfinite(rows) & (rows != 0)).any(axis=1))[:wanted]
+        passed = nonzero[0] if len(nonzero) else len(rows)
         overdue = len(rows) - passed > max(2 * wanted, _MOST_HELD_VALUES // self.channels)
-        if len(sounding) == wanted or (len(sounding) and (last or overdue)):
-            first = rows if len(sounding) == len(rows) else rows[sounding]
+        if len(nonzero) == wanted or (len(nonzero) and (last or overdue)):
+            first = rows if len(nonzero) == len(rows) else rows[nonzero]
             self.state, self.started, passed = self._start(first), True, len(rows)
         if passed or rows is not self.held:
             self.held = rows[passed:].copy()
@@ -154,8 +151,8 @@ class Tracker(ABC):
     def _advance(self, rows: Array, tracked: Tracked) -> None: ...
 
     @abstractmethod
-    def _read(self) -> Reading: ...
+    def _read(self) -> SubspaceEstimate: ...
 
     @abstractmethod
-    def _is_sound(self) -> bool:
+    def _is_valid(self) -> bool:
         """Whether every index in a restored state is in range: kernels do not check."""

@@ -3,7 +3,6 @@ import pytest
 
 from moving import distance, errors, jumping, observed, random_frame, turning, wandering
 from unbraid import SubspaceTracker
-from unbraid.tracking.parts.scouts import KICK
 
 
 def settled_error(tracker, data, frames):
@@ -107,7 +106,7 @@ def test_the_energies_are_those_of_the_body():
     frames = turning(8000)
     tracker = SubspaceTracker(4).fit(observed(frames))._tracker
     body, now = tracker.state, tracker.read()
-    masses = body.inertia / body.scouts.gaits[KICK, body.scouts.chosen]
+    masses = body.inertia / body.gain_bank.tunings["kick"][body.gain_bank.chosen]
     speeds = np.linalg.norm(body.velocity, axis=1)
     assert speeds == pytest.approx(8e-3, rel=0.1)
     assert now.kinetic == pytest.approx(masses @ speeds**2 / 2, rel=1e-3)

@@ -19,26 +19,26 @@ intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrin
 
 WIDTH = 16 if "avx512f" in FEATURES else 8 if "avx" in FEATURES else 4
 
-Lanes = Any
+Vector = Any
 """`WIDTH` float32 values. Either operand of + - * / may be a plain number, which fills every lane."""
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _VectorType(types.Type):  # type: ignore[misc]
     pass
 
 
-_LANES = _LanesType("Lanes")
-_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
-register_model(_LanesType)(lambda manager, lanes: models.PrimitiveModel(manager, lanes, _VECTOR))
+_VECTOR = _VectorType("Vector")
+_LLVM_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+register_model(_VectorType)(lambda manager, vector: models.PrimitiveModel(manager, vector, _LLVM_VECTOR))
 
 
 def _as_vectors(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
     def fill(number: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), number, cgutils.int32_t(0))
+        first = builder.insert_element(_LLVM_VECTOR(None), number, cgutils.int32_t(0))
         return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, WIDTH)(None))
 
     return [
-        value if kind == _LANES else fill(context.cast(builder, value, kind, types.float32))
+        value if kind == _VECTOR else fill(context.cast(builder, value, kind, types.float32))
         for value, kind in zip(values, signature.args, strict=True)
     ]
 
@@ -56,13 +56,13 @@ def _llvm(builder: Any, name: str, returns: Any, *values: Any) -> Any:
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, values[0])
-    return builder.bitcast(builder.gep(array.data, [values[1]]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(array.data, [values[1]]), _LLVM_VECTOR.as_pointer())
 
 
 def _define(function: Callable[..., Any], instruction: str) -> None:
-    type_callable(function)(lambda _: lambda a, b: _LANES if _LANES in (a, b) else None)
+    type_callable(function)(lambda _: lambda a, b: _VECTOR if _VECTOR in (a, b) else None)
     generate = _lanewise(lambda builder, a, b: getattr(builder, instruction)(a, b, flags=("contract",)))
-    for operands in [(_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType)]:
+    for operands in [(_VectorType, _VectorType), (_VectorType, types.Number), (types.Number, _VectorType)]:
         lower_builtin(function, *operands)(generate)
 
 
@@ -74,39 +74,39 @@ _define(operator.truediv, "fdiv")
 
 @intrinsic
 def filled(_: Any, number: Any) -> Any:
-    return _LANES(number), _lanewise(lambda builder, vector: vector)
+    return _VECTOR(number), _lanewise(lambda builder, vector: vector)
 
 
 @intrinsic
-def magnitude(_: Any, lanes: Any) -> Any:
-    return _LANES(lanes), _lanewise(lambda builder, vector: _llvm(builder, "fabs", _VECTOR, vector))
+def magnitude(_: Any, vector: Any) -> Any:
+    return _VECTOR(vector), _lanewise(lambda builder, vector: _llvm(builder, "fabs", _LLVM_VECTOR, vector))
 
 
 @intrinsic
-def root(_: Any, lanes: Any) -> Any:
-    return _LANES(lanes), _lanewise(lambda builder, vector: _llvm(builder, "sqrt", _VECTOR, vector))
+def root(_: Any, vector: Any) -> Any:
+    return _VECTOR(vector), _lanewise(lambda builder, vector: _llvm(builder, "sqrt", _LLVM_VECTOR, vector))
 
 
 @intrinsic
-def clipped(_: Any, lanes: Any, low: Any, high: Any) -> Any:
+def clipped(_: Any, vector: Any, low: Any, high: Any) -> Any:
     def emit(builder: Any, vector: Any, low: Any, high: Any) -> Any:
         vector = builder.select(builder.fcmp_ordered(">", vector, low), vector, low)
         return builder.select(builder.fcmp_ordered("<", vector, high), vector, high)
 
-    return _LANES(lanes, low, high), _lanewise(emit)
+    return _VECTOR(vector, low, high), _lanewise(emit)
 
 
 @intrinsic
-def total(_: Any, lanes: Any) -> Any:
+def total(_: Any, vector: Any) -> Any:
     def emit(builder: Any, vector: Any) -> Any:
-        return _llvm(builder, "vector.reduce.fadd", _VECTOR.element, _VECTOR.element(-0.0), vector)
+        return _llvm(builder, "vector.reduce.fadd", _LLVM_VECTOR.element, _LLVM_VECTOR.element(-0.0), vector)
 
-    return types.float32(lanes), _lanewise(emit)
+    return types.float32(vector), _lanewise(emit)
 
 
 @intrinsic
 def add_totals(_: Any, array: Any, offset: Any, several: Any) -> Any:
-    """Add the `total` of each of four `Lanes` to neighbouring float64 values, in a third of the instructions."""
+    """Add the `total` of each of four vectors to adjacent float64 values, in a third of the instructions."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         def paired(left: Any, right: Any, length: int) -> Any:
@@ -132,14 +132,14 @@ def load(_: Any, array: Any, offset: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
 
-    return _LANES(array, offset), generate
+    return _VECTOR(array, offset), generate
 
 
 @intrinsic
-def store(_: Any, array: Any, offset: Any, lanes: Any) -> Any:
+def store(_: Any, array: Any, offset: Any, vector: Any) -> Any:
     """The reverse of `load`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, signature, values), align=4)
 
-    return types.void(array, offset, lanes), generate
+    return types.void(array, offset, vector), generate

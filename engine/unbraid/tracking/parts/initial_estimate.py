@@ -1,4 +1,4 @@
-"""A first estimate from a stream's first few samples, which a few wild or missing entries do not spoil."""
+"""A first estimate from a stream's first few samples, which a few outliers or gaps do not spoil."""
 
 from dataclasses import dataclass
 
@@ -7,47 +7,48 @@ import numpy as np
 from unbraid.compute.threads import spans
 from unbraid.data.arrays import Array
 
-_WILD = 6.0
+_OUTLIER_DEVIATIONS = 6.0
 """In median absolute deviations."""
 _CHANNELS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True, eq=False)
-class Opening:
+class InitialEstimate:
     frame: Array
     """Components x channels, orthonormal and in order."""
     eigenvalues: Array
-    rest: float
+    noise_variance: float
     """The mean variance of the directions outside the frame."""
     mean: Array
-    swing: Array
-    """Each channel's typical distance from its mean."""
-    scatter: Array
-    """Each channel's typical residual."""
+    deviation: Array
+    """Each channel's median absolute deviation."""
+    residual_deviation: Array
+    """Each channel's mean absolute residual."""
 
 
-def open_on(rows: Array, count: int, minor: bool = False) -> Opening:
+def initial_estimate(rows: Array, count: int, minor: bool = False) -> InitialEstimate:
     """A video frame has up to a million channels, so only one copy of `rows` is made."""
     centred, parts = np.where(np.isfinite(rows), rows, np.nan), spans(rows.shape[1], _CHANNELS_AT_ONCE)
     mean = np.concatenate([_median(centred[:, part]) for part in parts])
     centred -= mean
-    swing = np.concatenate([_median(np.abs(centred[:, part])) for part in parts])
-    swing = np.maximum(swing, 0.1 * swing.mean() or np.nanmean(np.abs(centred)) or np.abs(mean).mean() or 1.0)
+    deviation = np.concatenate([_median(np.abs(centred[:, part])) for part in parts])
+    floor = 0.1 * deviation.mean() or np.nanmean(np.abs(centred)) or np.abs(mean).mean() or 1.0
+    deviation = np.maximum(deviation, floor)
     for part in parts:
-        centred[:, part][~(np.abs(centred[:, part]) <= _WILD * swing[part])] = 0
+        centred[:, part][~(np.abs(centred[:, part]) <= _OUTLIER_DEVIATIONS * deviation[part])] = 0
     frame = _axes(centred, count, minor)
     outputs = centred @ frame.conj().T
     residuals = (np.abs(centred[:, part] - outputs @ frame[:, part]) for part in parts)
-    scatter, powers = np.hstack([(each.mean(axis=0), np.square(each).mean(axis=0)) for each in residuals])
-    least = 1e-6 * np.square(swing).mean()
+    sizes, powers = np.hstack([(each.mean(axis=0), np.square(each).mean(axis=0)) for each in residuals])
+    least = 1e-6 * np.square(deviation).mean()
     spare = max(1, rows.shape[1] - count)
-    return Opening(
+    return InitialEstimate(
         frame=frame,
         eigenvalues=np.square(np.abs(outputs)).mean(axis=0) + least,
-        rest=float(powers.sum() / spare + least),
+        noise_variance=float(powers.sum() / spare + least),
         mean=mean,
-        swing=swing,
-        scatter=np.maximum(scatter, scatter.mean()),
+        deviation=deviation,
+        residual_deviation=np.maximum(sizes, sizes.mean()),
     )
 
 

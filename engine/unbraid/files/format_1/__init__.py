@@ -1,0 +1,1 @@
+"""Brings what format version 1 saved up to date."""
