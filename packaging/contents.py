@@ -22,6 +22,7 @@ CODECS = [
     *("jpegxr", "lerc", "ljpeg", "lzma", "webp", "zlib", "zstd"),
 ]
 UNUSED_MODULES = [
+    *("sklearn", "cloudpickle", "joblib", "narwhals"),  # Only the library's estimators need these.
     *("PIL._avif", "PIL._imagingft", "PIL._imagingtk", "PIL.ImageQt", "PySide6.QtTest", "PySide6.QtUiTools"),
     *(
         "_curses",

@@ -24,5 +24,5 @@ from .separation.result import Result as Result
 from .separation.run import separate as separate
 from .separation.trials.task import mix as mix
 from .tracking.estimators import SubspaceTracker as SubspaceTracker
-from .tracking.estimators import SVDTracker as SVDTracker
 from .tracking.run import track as track
+from .tracking.svd_tracker import SVDTracker as SVDTracker

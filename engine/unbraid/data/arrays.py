@@ -10,6 +10,7 @@ from unbraid.data.errors import InputError
 
 Array = NDArray[Any]
 
+FLOATS = np.dtype(np.float64), np.dtype(np.float32)
 _NOT_REAL = {"c": "complex", "V": "records"} | dict.fromkeys("SUT", "text") | dict.fromkeys("Mm", "times")
 
 
@@ -30,7 +31,7 @@ def as_array(values: object) -> Array:
         raise InputError(f"The data is not a table of real numbers: {error}.") from error
     if array.dtype.kind == "O" and not array.ndim:
         raise InputError(
-            "The data must be a dense array, a DataFrame, an MNE Raw or Epochs, or a Mixture, "
+            "The data must be an array (not a sparse one), a DataFrame, an MNE Raw or Epochs, or a Mixture, "
             f"not {type(values).__name__}."
         )
     return array
@@ -39,7 +40,7 @@ def as_array(values: object) -> Array:
 def as_table(values: object) -> Array:
     """Return `values` as samples x channels in float32 or float64, copying only if the type must change."""
     table = as_array(values)
-    if table.dtype not in (np.float32, np.float64):
+    if table.dtype not in FLOATS:
         try:
             if what := _NOT_REAL.get(table.dtype.kind):
                 raise ValueError(f"the values are {what}")

@@ -42,6 +42,11 @@ class Channel:
     """Among all the recording's channels, from 0."""
 
 
+def numbered_names(count: int) -> list[str]:
+    """For channels that have no names of their own."""
+    return [f"Channel {number + 1}" for number in range(count)]
+
+
 def distinct(names: Sequence[str]) -> list[str]:
     """Names that are used twice get their place added."""
     uses = Counter(names)

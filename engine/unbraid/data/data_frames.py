@@ -1,11 +1,12 @@
-"""A pandas DataFrame or Series as a mixture's fields. Imported only once the caller has given one."""
+"""A pandas DataFrame or Series as arrays and names. Imported only once the caller has given one."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from unbraid.data.arrays import Array
+from unbraid.data.arrays import FLOATS, Array, as_table
+from unbraid.data.channels import distinct
 from unbraid.data.errors import InputError
 from unbraid.data.table import Table
 
@@ -33,8 +34,22 @@ def frame_fields(data: Any) -> dict[str, Any]:
         if text
     ]
     units = ["s" * (column.dtype.kind == "m") for column in columns]
-    table = np.column_stack([values for values in numbers if values is not None])
+    table = as_table(np.column_stack([values for values in numbers if values is not None]))
     return Table("the DataFrame", names, units, is_text, table, texts, labels).mixture_fields()
+
+
+def frame_features(data: Any, series_is_row: bool) -> tuple[Array, list[str]]:
+    """The columns of numbers, and their names if all of those are text."""
+    if isinstance(data, pd.Series):
+        data = data.to_frame().T.infer_objects() if series_is_row else data.to_frame()
+    if all(dtype in FLOATS for dtype in data.dtypes):
+        table, names = data.to_numpy(), list(data.columns)
+    else:
+        found = [(name, _numbers_in(column)) for name, column in data.items() if column.dtype.kind != "m"]
+        if not (names := [name for name, values in found if values is not None]):
+            raise InputError("The DataFrame has no column of numbers.")
+        table = np.column_stack([values for _, values in found if values is not None])
+    return table, distinct(names) if all(isinstance(name, str) for name in names) else []
 
 
 def _numbers_in(column: Any) -> Array | None:
@@ -53,6 +68,5 @@ def _numbers_in(column: Any) -> Array | None:
             raise InputError(
                 f"Column {column.name}, row {words.index[0]}: {words.iloc[0]!r} is not a number."
             )
-    if column.dtype.kind == "c":
-        raise InputError(f"Column {column.name} is complex, and only real numbers are taken.")
-    return np.asarray(column.to_numpy(np.float32 if column.dtype == np.float32 else float, na_value=np.nan))
+    dtype = complex if column.dtype.kind == "c" else np.float32 if column.dtype == np.float32 else float
+    return np.asarray(column.to_numpy(dtype, na_value=np.nan))

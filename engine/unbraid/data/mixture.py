@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from unbraid.data.arrays import Array, as_table
-from unbraid.data.channels import Annotation, Axis, Channel
+from unbraid.data.channels import Annotation, Axis, Channel, numbered_names
 from unbraid.data.findings import Finding
 from unbraid.data.state import Whole
 from unbraid.data.storage import Storage, stamp_of
 
-__all__ = ["Annotation", "Axis", "Channel", "Data", "Kind", "Mixture", "as_mixture"]
+__all__ = ["Annotation", "Axis", "Channel", "Data", "Kind", "Mixture", "as_mixture", "is_pandas"]
 
 Kind = Literal["sound", "pictures", "signals"]
 
@@ -53,7 +53,7 @@ class Mixture(Whole):
                 if name == "data" or given is None or (isinstance(given, list) and not given):
                     setattr(self, name, value)
         self.data = as_table(self.data)
-        self.names = self.names or [f"Channel {number + 1}" for number in range(self.channels)]
+        self.names = self.names or numbered_names(self.channels)
         self.units = self.units or [""] * self.channels
         self.resolution = self.resolution or [0.0] * self.channels
 
@@ -115,15 +115,23 @@ def as_mixture(data: Data) -> Mixture:
     return data if isinstance(data, Mixture) else Mixture(data)  # type: ignore[arg-type]
 
 
+def is_pandas(data: object) -> bool:
+    return _derives_from(data, "pandas", "DataFrame", "Series")
+
+
+def _derives_from(data: object, library: str, *names: str) -> bool:
+    """By name, so that the library need not be imported."""
+    return any(each.__name__ in names and each.__module__.startswith(library) for each in type(data).__mro__)
+
+
 def _fields_of(data: object) -> dict[str, Any]:
-    """What an object knows of itself. Its class is told by name, so that its library need not be imported."""
-    classes = {f"{each.__module__.partition('.')[0]}.{each.__name__}" for each in type(data).__mro__}
-    if classes & {"pandas.DataFrame", "pandas.Series"}:
+    """What an object knows of itself."""
+    if is_pandas(data):
         from unbraid.data.data_frames import frame_fields
 
         return frame_fields(data)
-    if classes & {"mne.BaseRaw", "mne.BaseEpochs"}:
+    if _derives_from(data, "mne", "BaseRaw", "BaseEpochs"):
         from unbraid.data.mne_objects import epochs_fields, raw_fields
 
-        return raw_fields(data) if "mne.BaseRaw" in classes else epochs_fields(data)
+        return raw_fields(data) if _derives_from(data, "mne", "BaseRaw") else epochs_fields(data)
     return vars(data) if isinstance(data, Mixture) else {}

@@ -1,31 +1,62 @@
-"""Online regression with scikit-learn's conventions."""
+"""Online regression as a scikit-learn estimator."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unbraid.data.arrays import Array, as_table
+from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
-from unbraid.data.estimator import Estimator
+from unbraid.data.estimator import Vector
 from unbraid.data.findings import Finding
+from unbraid.data.mixture import Data
+from unbraid.data.settings import takes_settings
 from unbraid.files.naming import PathName
-from unbraid.files.results.records import save_model
-from unbraid.geometry.spaces import Geometry
+from unbraid.files.results.records import save_model, write_model
+from unbraid.geometry.spaces import Geometry, Simplex
 from unbraid.regression.learner import Learner
-from unbraid.regression.model import load_model, write_learner
+from unbraid.regression.model import TASK, Model, load_model, model_arrays
+from unbraid.regression.regressor import Regressor, check_one_each, targets_of
 from unbraid.regression.settings import Method, RegressionSettings
 
 _FLOAT = np.dtype(np.float64)
 
 
-class OnlineRegressor(Estimator):
+@takes_settings(RegressionSettings)
+class OnlineRegressor(Regressor):
     """A linear model that learns row by row. The result does not depend on how the rows are chunked.
 
-    `constraint` is "simplex" for a blend, None for free weights, or "auto" to go by the method. `geometry`
-    gives the method "gg" another space to move in, and `start` its first weights. The other parameters are
-    those of `RegressionSettings`. Rows with a gap are predicted, but not learned from.
+    Rows with a gap (NaN) are predicted, but not learned from. Named columns are matched by name.
+
+    Parameters
+    ----------
+    {settings}
+    geometry : Geometry, optional
+        Another space for the method "gg" to move in, such as `unbraid.geometry.spaces.Flat(metric)`.
+    start : array of shape (inputs,), optional
+        The first weights.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (inputs,)
+    intercept_ : float
+    constraint_ : "simplex" or None
+        Which kind of weights it follows now: a blend, or free ones.
+    findings_ : list of Finding
+        Why rows were skipped.
+    n_skipped_, n_features_in_ : int
+    feature_names_in_ : ndarray of str, of shape (inputs,)
+        Only if the data had names.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import unbraid
+    >>> X = np.random.default_rng(0).normal(size=(500, 2))
+    >>> unbraid.OnlineRegressor().fit(X, X @ [0.7, 0.3]).coef_.round(2)
+    array([0.7, 0.3])
     """
 
     def __init__(
@@ -49,55 +80,146 @@ class OnlineRegressor(Estimator):
         self.geometry = geometry
         self.start = start
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.fit_predict(X, y)
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # A blend cannot fit an arbitrary table.
+        by_method = self.constraint == "auto" and self.method in ("gg", "eg", "sg") and self.geometry is None
+        is_blend = by_method or self.constraint == "simplex" or isinstance(self.geometry, Simplex)
+        tags.regressor_tags.poor_score = is_blend
+        return tags
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Start afresh, and learn from these rows in order.
+
+        Parameters
+        ----------
+        X : array, DataFrame, Raw, Epochs or Mixture of shape (rows, inputs)
+        y : array or Series of shape (rows,)
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import unbraid
+        >>> unbraid.OnlineRegressor("rls").fit([[1], [2], [3]], [2, 4, 6]).coef_.round(2)
+        array([2.])
+        """
+        if not np.isfinite(targets := targets_of(y)).any():
+            raise InputError("y is empty, or all of its values are missing or infinite.")
+        self._learn(self._begin(X, "refused"), targets)
         return self
 
-    def fit_predict(self, X: ArrayLike, y: ArrayLike) -> Array:
-        """Start afresh, and return each prediction as it was made before its own target was seen."""
-        rows, targets = _rows(X, y)
-        self._begin(rows.shape[1])
-        return self.learner_.learn(rows, targets)
+    def fit_predict(self, X: Data, y: Data) -> Array:
+        """As `fit`, but return each prediction as it was made before its own target was seen.
 
-    def partial_fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Carry on with more rows, or with a single row and its target."""
+        Parameters
+        ----------
+        X : array, DataFrame, Raw, Epochs or Mixture of shape (rows, inputs)
+        y : array or Series of shape (rows,)
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+
+        Examples
+        --------
+        >>> import unbraid
+        >>> unbraid.OnlineRegressor("rls").fit_predict([[1], [2], [3]], [2, 4, 6]).round()
+        array([0., 4., 6.])
+        """
+        targets = targets_of(y)
+        return self._as_output(self._learn(self._begin(X, _vector(targets)), targets), X)
+
+    def partial_fit(self, X: Data, y: Data) -> Self:
+        """Carry on with more rows, or with a single row and its target.
+
+        Parameters
+        ----------
+        X : array, DataFrame, Raw, Epochs or Mixture of shape (rows, inputs) or (inputs,)
+        y : array or Series of shape (rows,), or float
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import unbraid
+        >>> unbraid.OnlineRegressor("nlms", step=1).partial_fit([1, 0], 2.0).coef_
+        array([2., 0.])
+        """
         learner = getattr(self, "learner_", None)
         is_plain = isinstance(y, float) and type(X) is np.ndarray and X.dtype is _FLOAT
         if learner and is_plain and X.shape == (learner.inputs,):  # type: ignore[union-attr]
             learner.learn_one(X, y)
         else:
-            self.partial_fit_predict(X, y)
+            self._carry_on(X, y)
         return self
 
-    def partial_fit_predict(self, X: ArrayLike, y: ArrayLike) -> Array:
-        rows, targets = _rows(X, y)
-        if not hasattr(self, "learner_"):
-            self._begin(rows.shape[1])
-        elif rows.shape[1] != self.n_features_in_:
-            self._like_fitted(rows)
-        return self.learner_.learn(rows, targets)
+    def partial_fit_predict(self, X: Data, y: Data) -> Array:
+        """As `partial_fit`, but return each prediction as it was made before its own target was seen.
 
-    def predict(self, X: ArrayLike) -> Array:
-        self._require_fitted()
-        is_one_row = np.ndim(X) == 1 and self.n_features_in_ > 1
-        rows = self._like_fitted(np.atleast_2d(X) if is_one_row else X)
-        return self.learner_.predict(np.ascontiguousarray(rows, np.float64))
+        Parameters
+        ----------
+        X : array, DataFrame, Raw, Epochs or Mixture of shape (rows, inputs) or (inputs,)
+        y : array or Series of shape (rows,), or float
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """R squared, over the rows that have a target."""
-        rows, targets = _rows(X, y)
-        return float(1 - np.nanmean((targets - self.predict(rows)) ** 2) / np.nanvar(targets))
+        Returns
+        -------
+        ndarray of shape (rows,)
+
+        Examples
+        --------
+        >>> import unbraid
+        >>> unbraid.OnlineRegressor("rls").fit([[1], [2]], [2, 4]).partial_fit_predict([3], 7.0).round()
+        array([6.])
+        """
+        return self._as_output(self._carry_on(X, y), X)
 
     def save(self, path: PathName, *, overwrite: bool = False) -> None:
+        """Write the whole state, from which `load` carries on exactly.
+
+        Parameters
+        ----------
+        path : str or path
+            An NPZ file.
+        overwrite : bool, default=False
+            Whether to replace a file that exists.
+
+        Examples
+        --------
+        >>> import unbraid
+        >>> unbraid.OnlineRegressor().fit([[1], [2]], [2, 4]).save("model.npz", overwrite=True)
+        """
         self._require_fitted()
-        save_model(Path(path), lambda file: write_learner(file, self.learner_), overwrite)
+        arrays = model_arrays(Model(self.learner_, "", self._names))
+        save_model(Path(path), lambda file: write_model(file, TASK, arrays), overwrite)
 
     @classmethod
     def load(cls, path: PathName) -> Self:
-        """A model from `save`, or the model.npz of an export. It carries on as if it had never stopped."""
-        learner = load_model(path).learner
-        regressor = cls(**vars(learner.settings), geometry=learner.given_geometry)
-        regressor.learner_, regressor.n_features_in_ = learner, learner.inputs
+        """Resume from a file, as if it had never stopped.
+
+        Parameters
+        ----------
+        path : str or path
+            What `save` wrote, or the model.npz of `unbraid regress`.
+
+        Returns
+        -------
+        OnlineRegressor
+
+        Examples
+        --------
+        >>> import unbraid
+        >>> unbraid.OnlineRegressor("rls").fit([[1], [2]], [2, 4]).save("model.npz", overwrite=True)
+        >>> unbraid.OnlineRegressor.load("model.npz").coef_.round(2)
+        array([2.])
+        """
+        model = load_model(path)
+        regressor = cls(**vars(model.learner.settings), geometry=model.learner.given_geometry)
+        regressor._adopt(model.learner, model.names)
         return regressor
 
     @property
@@ -110,7 +232,6 @@ class OnlineRegressor(Estimator):
 
     @property
     def constraint_(self) -> str | None:
-        """Which kind of weights it follows now: "simplex", or None for free ones."""
         return "simplex" if self.learner_.is_blend else None
 
     @property
@@ -119,28 +240,30 @@ class OnlineRegressor(Estimator):
 
     @property
     def findings_(self) -> list[Finding]:
-        """Why rows were skipped."""
         return self.learner_.findings
 
-    def _begin(self, inputs: int) -> None:
-        chosen: dict[str, Any] = {
-            each.name: getattr(self, each.name) for each in RegressionSettings.declared()
-        }
+    def _begin(self, X: Data, vector: Vector) -> Array:
+        rows, names = self._read(X, vector)
+        chosen = {each.name: getattr(self, each.name) for each in RegressionSettings.declared()}
         chosen["constraint"] = self.constraint or "none"
-        self.learner_ = Learner(RegressionSettings(**chosen), inputs, self.geometry, self.start)
-        self.n_features_in_ = inputs
+        self._adopt(Learner(RegressionSettings(**chosen), rows.shape[1], self.geometry, self.start), names)
+        return rows
+
+    def _adopt(self, learner: Learner, names: Sequence[str]) -> None:
+        self.learner_ = learner
+        self._record_features(learner.inputs, names)
+
+    def _carry_on(self, X: Data, y: Data) -> Array:
+        targets, read = targets_of(y), self._read_like_fitted if hasattr(self, "learner_") else self._begin
+        return self._learn(read(X, _vector(targets)), targets)
+
+    def _learn(self, rows: Array, targets: Array) -> Array:
+        check_one_each(rows, targets)
+        return self.learner_.learn(np.ascontiguousarray(rows, _FLOAT), targets)
+
+    def _predict(self, rows: Array) -> Array:
+        return self.learner_.predict(np.ascontiguousarray(rows, _FLOAT))
 
 
-def _rows(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    """A lone row may come as a vector. Arrays that need no conversion take a short way, for such calls."""
-    targets = np.array([y]) if isinstance(y, float) else y
-    if not (type(targets) is np.ndarray and targets.dtype is _FLOAT and targets.ndim == 1):
-        targets = as_table(np.atleast_1d(y)).astype(_FLOAT).ravel()
-    rows = X
-    if not (type(rows) is np.ndarray and rows.dtype is _FLOAT and 0 < rows.ndim < 3 and rows.size):
-        rows = as_table(X).astype(_FLOAT).reshape(np.shape(X))
-    if rows.ndim == 1:
-        rows = rows[None] if len(targets) == 1 else rows[:, None]
-    if len(targets) != len(rows):
-        raise InputError(f"y must have one value for each of X's {len(rows):,} rows, not {np.shape(y)}.")
-    return np.ascontiguousarray(rows), np.ascontiguousarray(targets)
+def _vector(targets: Array) -> Vector:
+    return "row" if len(targets) == 1 else "column"

@@ -1,59 +1,127 @@
-"""ICA and PCA in scikit-learn's manner."""
+"""ICA and PCA as scikit-learn estimators."""
 
 import warnings
 from abc import ABC, abstractmethod
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from unbraid.data.arrays import Array, as_table
+from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
-from unbraid.data.estimator import Estimator
-from unbraid.data.mixture import Mixture
+from unbraid.data.estimator import Decomposition
+from unbraid.data.mixture import Data, Mixture
 from unbraid.data.progress import finish
+from unbraid.data.settings import takes_settings
 from unbraid.separation.run import Separation
 from unbraid.separation.settings import ContrastName, Extract, SeparationSettings
 from unbraid.separation.whitening.moments import project
 from unbraid.separation.whitening.spectrum import find_spectrum
 
 
-class _Decomposition(Estimator, ABC):
+class _BatchDecomposition(Decomposition, ABC):
     mean_: Array
     components_: Array
-    """Components x channels."""
     mixing_: Array
-    """Channels x components."""
 
     @abstractmethod
     def _learn(self, mixture: Mixture) -> None: ...
 
-    def fit(self, X: ArrayLike, y: object = None) -> Self:
-        self._learn(Mixture(as_table(X)))
-        self.n_components_, self.n_features_in_ = self.components_.shape
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+    def fit(self, X: Data, y: object = None) -> Self:
+        """Find the components.
+
+        Parameters
+        ----------
+        X : array, DataFrame, Raw, Epochs or Mixture of shape (samples, channels)
+            Samples with a gap (NaN, or a masked value) are left out.
+        y : ignored
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import unbraid
+        >>> unbraid.PCA(1).fit([[1, 5], [2, 5], [3, 5]]).mean_
+        array([2., 5.])
+        """
+        table, names = self._read(X)
+        if len(table) == 1:
+            raise InputError("X has only 1 sample, which varies in no direction.")
+        try:
+            self._learn(Mixture(table))
+        except InputError:  # Looking for gaps first would cost every fit a pass over the data.
+            complete = table[~np.isnan(table).any(axis=1)]
+            if not 1 < len(complete) < len(table):
+                raise
+            self._learn(Mixture(complete))
+        self.n_components_ = len(self.components_)
+        self._record_features(table.shape[1], names)
         return self
 
-    def transform(self, X: ArrayLike) -> Array:
-        return finish(project(self._like_fitted(X), self.mean_, self.components_))
+    def transform(self, X: Data) -> Array:
+        """Project on the components.
 
-    def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
-        return self.fit(X).transform(X)
+        Parameters
+        ----------
+        X : array, DataFrame, Raw, Epochs or Mixture of shape (samples, channels)
+            Named columns are matched to those of the fit by name.
 
-    def inverse_transform(self, X: ArrayLike) -> Array:
-        self._require_fitted()
-        sources = as_table(X)
-        if sources.shape[1] != self.n_components_:
-            raise InputError(f"X has {sources.shape[1]} components, but the fit found {self.n_components_}.")
-        return np.asarray(sources @ self.mixing_.T + self.mean_)
+        Returns
+        -------
+        ndarray of shape (samples, components)
+            NaN for a sample with a gap.
+
+        Examples
+        --------
+        >>> import unbraid
+        >>> unbraid.PCA(1).fit([[1, 5], [2, 5], [3, 5]]).transform([[4, 5]])
+        array([[2.]])
+        """
+        return finish(project(self._read_like_fitted(X), self.mean_, self.components_))
 
 
-class ICA(_Decomposition):
+@takes_settings(SeparationSettings)
+class ICA(_BatchDecomposition):
     """Independent components, uncorrelated and of unit variance, found by the self-tuning rigid body.
 
-    `n_components` reduces the data by PCA first. With `extract`, it is instead the number of the "most" or
-    "least" kurtotic sources to pick from all of the data. The fit ends when the largest entry of the skew
-    relative gradient is below `tol`. This is classical ICA: `separate` also screens the data, and refines the
-    answer under a source model.
+    This is classical ICA: `separate` also screens the data, and refines the answer under a source model.
+
+    Parameters
+    ----------
+    n_components : int, optional
+        Reduces the data by PCA first. With `extract`, it is instead the number of sources to pick from all of
+        the data. By default, the data's rank.
+    tol : float, default=1e-5
+        The fit ends when the largest entry of the skew relative gradient is below this.
+    random_state : int, Generator, RandomState or None, default=0
+        Chooses the start. None gives a fresh one each time.
+    {settings}
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (components, channels)
+        Unmixes centred data.
+    mixing_ : ndarray of shape (channels, components)
+    mean_ : ndarray of shape (channels,)
+    converged_ : bool
+    n_iter_, n_components_, n_features_in_ : int
+    feature_names_in_ : ndarray of str, of shape (channels,)
+        Only if the data had names.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import unbraid
+    >>> X = np.random.default_rng(0).laplace(size=(2000, 2)) @ [[1, 0.5], [0.3, 1]]
+    >>> ica = unbraid.ICA().fit(X)
+    >>> ica.converged_, ica.transform(X).shape
+    (True, (2000, 2))
     """
 
     def __init__(
@@ -61,7 +129,7 @@ class ICA(_Decomposition):
         n_components: int | None = None,
         contrast: ContrastName = "auto",
         tol: float = 1e-5,
-        random_state: int = 0,
+        random_state: int | np.random.Generator | np.random.RandomState | None = 0,
         extract: Extract | None = None,
         max_steps: int = SeparationSettings.max_steps,
     ) -> None:
@@ -73,9 +141,13 @@ class ICA(_Decomposition):
         self.max_steps = max_steps
 
     def _learn(self, mixture: Mixture) -> None:
-        run = Separation(
-            mixture, SeparationSettings(method="ica", model="fixed", screen=False, **self.get_params())
-        )
+        if mixture.channels == 1:
+            raise InputError("Separation needs two or more channels, but X has 1 feature(s).")
+        # `get_params` reads the signature anew at each call, which a small fit would feel.
+        chosen = {name: getattr(self, name) for name in _ICA_PARAMETERS}
+        if isinstance(self.random_state, np.random.Generator | np.random.RandomState):
+            chosen["random_state"] = int.from_bytes(self.random_state.bytes(4)) >> 1
+        run = Separation(mixture, SeparationSettings(method="ica", model="fixed", screen=False, **chosen))
         run.run_through()
         self.mean_ = run.mean
         self.components_, self.mixing_ = run.arrange()
@@ -84,11 +156,38 @@ class ICA(_Decomposition):
             warnings.warn(finding.message, RuntimeWarning, stacklevel=3)
 
 
-class PCA(_Decomposition):
-    """Principal axes, strongest first, or with `minor` the weakest first.
+_ICA_PARAMETERS = tuple(ICA().get_params())
+
+
+class PCA(_BatchDecomposition):
+    """Principal axes, strongest first, of tall or wide data.
 
     These come straight from the eigendecomposition that finds the rank, of the smaller of the covariance and
     the Gram matrix. `separate(method="pca")` reaches the same axes with the rigid body, and records its path.
+
+    Parameters
+    ----------
+    n_components : int, optional
+        How many axes to keep. By default, the data's rank.
+    minor : bool, default=False
+        Keep the weakest axes instead, weakest first.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (components, channels)
+        Orthonormal rows.
+    mixing_ : ndarray of shape (channels, components)
+    mean_ : ndarray of shape (channels,)
+    explained_variance_, explained_variance_ratio_ : ndarray of shape (components,)
+    n_components_, n_features_in_ : int
+    feature_names_in_ : ndarray of str, of shape (channels,)
+        Only if the data had names.
+
+    Examples
+    --------
+    >>> import unbraid
+    >>> unbraid.PCA().fit([[3, 0], [-3, 0], [0, 1], [0, -1]]).explained_variance_ratio_
+    array([0.9, 0.1])
     """
 
     def __init__(self, n_components: int | None = None, minor: bool = False) -> None:

@@ -75,7 +75,7 @@ def test_epochs_are_joined_end_to_end():
         ("a.wav", "unbraid.load"),
         (Path("a.wav"), "unbraid.load"),
         ({"a": [1, 2]}, "not dict"),
-        (sparse.csr_array(VALUES), "dense"),
+        (sparse.csr_array(VALUES), "sparse"),
         ([[1, 2], [3]], "not a table"),
         (np.ones((2, 3, 4)), "samples x channels"),
         ([["1", "2"]], "text"),
