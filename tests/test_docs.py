@@ -14,7 +14,7 @@ from scipy.io import savemat
 
 import unbraid
 from unbraid.separation.settings import SeparationSettings
-from unbraid_app.cli.parsing import COMMANDS
+from unbraid_app.cli.parsing import commands
 from unbraid_app.main import main
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -106,9 +106,9 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_reference_pages_are_complete():
-    library, commands = (
+    library, listed = (
         (ROOT / "docs" / name).read_text("utf-8") for name in ("library.md", "command-line.md")
     )
     names = [*unbraid.__all__, *(field.name for field in fields(SeparationSettings))]
     assert [name for name in names if name != "Result" and not re.search(rf"[`.]{name}\b", library)] == []
-    assert [name for name in COMMANDS if f"`unbraid {name}" not in commands] == []
+    assert [name for name in commands() if f"`unbraid {name}" not in listed] == []

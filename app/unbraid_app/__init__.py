@@ -1,3 +1,3 @@
 """The window and the command line."""
 
-__version__ = "0.1.0"
+from unbraid.data.version import __version__ as __version__

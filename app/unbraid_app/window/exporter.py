@@ -14,7 +14,7 @@ from unbraid.files.atomic import ResultsExist
 from unbraid.files.results.folder import ResultsFolder
 from unbraid.files.results.records import PLOTS, add_to_report
 from unbraid.tasks.destination import Destination
-from unbraid.tasks.result import TaskResult
+from unbraid.tasks.result import TaskResult, input_paths
 from unbraid.views.figures import Figure
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.saving import PLOT_FORMATS, render_plot
@@ -85,8 +85,7 @@ def _write(
     figures: Sequence[Figure],
     overwrite: bool,
 ) -> Job[list[Path]]:
-    inputs = [path for each in result.origins for path in each.paths]
-    plots_folder = ResultsFolder(choice.folder / PLOTS, list(plots), inputs, overwrite)
+    plots_folder = ResultsFolder(choice.folder / PLOTS, list(plots), input_paths(result.origins), overwrite)
     if plots:
         plots_folder.check()
     destination = Destination(choice.folder, choice.format, overwrite, choice.report)

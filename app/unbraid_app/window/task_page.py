@@ -1,4 +1,4 @@
-"""The frame of every task's page: it opens, runs, stops, keeps and exports, around views that are the page's own."""
+"""The frame of every task's page: it opens, runs, stops, keeps and exports, around the page's own views."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

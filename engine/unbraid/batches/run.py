@@ -9,112 +9,144 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from unbraid.batches.entries import Entry, find_entries
+from unbraid.batches.items import BatchItem, find_items
 from unbraid.batches.pools import pool_for
 from unbraid.batches.settings import BatchSettings
-from unbraid.batches.summary import SUMMARY, Row, Summary, is_summary, write_summary
-from unbraid.batches.work import Recipe, failure, work_on
+from unbraid.batches.summary import SUMMARY, BatchRow, BatchSummary, is_summary, write_summary
+from unbraid.batches.work import failure, work_on
 from unbraid.compute import threads
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Progress, finish
 from unbraid.files.atomic import ResultsExist
-from unbraid.files.formats import ALL_FORMATS
+from unbraid.data.settings import takes_settings
 from unbraid.files.naming import PathName
 from unbraid.files.results.folder import ResultsFolder
 from unbraid.files.settings import ReadingSettings
-from unbraid.separation.settings import SeparationSettings
+from unbraid.tasks.destination import Destination
+from unbraid.tasks.listing import task_named
+from unbraid.tasks.recipe import Recipe
 
 _MOST_BYTES_AT_ONCE = 1 << 29
 """Of input files. A fit takes several times its file's size in memory."""
 _SECONDS_BETWEEN_REPORTS = 0.05
 
 
+@takes_settings(BatchSettings, ReadingSettings, rest=True)
 def batch(
     folder: PathName,
     output: PathName,
     *,
+    task: str = "separate",
     executor: Executor | None = None,
-    progress: Callable[[Row], object] | None = None,
+    progress: Callable[[BatchRow], object] | None = None,
     format: str | None = None,
     overwrite: bool = False,
+    report: bool = False,
     **settings: Any,
-) -> Summary:
-    """Separate each recording in `folder` into a folder of its own in `output`, unless that was done before.
+) -> BatchSummary:
+    """Run a task on each recording in a folder, unless that was done before.
 
-    `settings` are those of `SeparationSettings`, `ReadingSettings` and `BatchSettings`. `progress` is given each
-    row as it is settled. An `executor`'s workers must see both folders under the same paths.
+    Parameters
+    ----------
+    folder, output : path
+        Each recording in `folder` gets a folder of results in `output`, and a row in its summary.csv.
+    task : str, default="separate"
+        The name of any subcommand that reads files, such as "clean", "track" or "regress".
+    executor : concurrent.futures.Executor, optional
+        Such as a Dask client's. Its workers must see both folders under the same paths. By default, threads.
+    progress : callable, optional
+        It is given each row as that is settled.
+    format : str, optional
+        How to save the results.
+    overwrite : bool, default=False
+        Replace outdated results.
+    report : bool, default=False
+        Also write a report.html for each.
+    {settings}
+    **settings
+        Those of the task's own function, and of its result's `save`. True sources are given as paths.
+
+    Returns
+    -------
+    BatchSummary
+        Its `rows` give each recording's `name`, `status`, `message` and folder of `results`.
+
+    Examples
+    --------
+    >>> import os, numpy as np, unbraid
+    >>> os.mkdir("study")
+    >>> np.save("study/ann.npy", np.random.default_rng(0).laplace(size=(2000, 2)) @ [[1, 0.5], [0.3, 1]])
+    >>> unbraid.batch("study", "results")
+    <BatchSummary: 1 done.>
     """
-    reading, choice = (
-        {each.name: settings.pop(each.name) for each in record.declared() if each.name in settings}
-        for record in (ReadingSettings, BatchSettings)
-    )
-    recipe = Recipe(SeparationSettings(**settings), ReadingSettings(**reading), format, overwrite)
-    job = run_batch(Path(folder), Path(output), recipe, BatchSettings(**choice), executor)
-    return finish(job, lambda report: progress(report) if progress and isinstance(report, Row) else None)
+    declared = task_named(task)
+    records = declared.options, declared.settings, ReadingSettings(), BatchSettings()
+    options, chosen, reading, choice = (each.taken_from(settings) for each in records)
+    if settings:
+        raise InputError(f"A batch of {task} has no setting {min(settings)!r}.")
+    recipe = Recipe(task, chosen, options, reading=reading)
+    job = run_batch(Path(folder), Destination(Path(output), format, overwrite, report), recipe, choice, executor)
+    return finish(job, lambda row: progress(row) if progress and isinstance(row, BatchRow) else None)
 
 
 def run_batch(
     folder: Path,
-    output: Path,
+    destination: Destination,
     recipe: Recipe,
     settings: BatchSettings,
     executor: Executor | None = None,
     *,
     may_spawn: bool = False,
-) -> Generator[Progress | Row, None, Summary]:
+) -> Generator[Progress | BatchRow, None, BatchSummary]:
     """`batch`, as a job. If it is dropped, the finished results and their rows of the table stay."""
     yield Progress("Looking for recordings", 0)
-    folder, output, recipe = folder.resolve(), output.resolve(), _checked(recipe)
-    entries, table = find_entries(folder, output, settings), output / SUMMARY
-    if os.path.lexists(table) and not (recipe.overwrite or is_summary(table)):
+    task, output = task_named(recipe.task), destination.path.resolve()
+    if not task.files:
+        raise InputError(f"{recipe.task} reads no files, so it has no batch.")
+    format = destination.format and destination.format_among(task.formats)
+    destination, recipe = replace(destination, format=format), recipe.with_paths(Path.resolve)
+    endings = {ending for kind in task.endings().values() for ending in kind}
+    items, table = find_items(folder.resolve(), output, settings, endings), output / SUMMARY
+    if os.path.lexists(table) and not (destination.overwrite or is_summary(table)):
         raise ResultsExist(f"{output}: results already exist there ({SUMMARY}, edited or not from a batch).")
-    sizes = {entry: entry.size for entry in entries}
+    sizes = {item: item.size for item in items}
     affordable = max(1, _MOST_BYTES_AT_ONCE // max(1, *sizes.values()))
-    workers = min(len(entries), settings.at_once or min(threads.CORES, affordable))
+    workers = min(len(items), settings.at_once or min(threads.CORES, affordable))
     cores = 1 if executor else max(1, threads.CORES // workers)
-    untouched = [size for entry, size in sizes.items() if not os.path.lexists(entry.results)]
-    destination = ResultsFolder(output, [SUMMARY], [], overwrite=True)
-    destination.check()
-    rows: dict[Entry, Row] = {}
-    started: dict[Future[Row], Entry] = {}
-    ended: SimpleQueue[Future[Row]] = SimpleQueue()
+    untouched = [size for item, size in sizes.items() if not os.path.lexists(item.results)]
+    home = ResultsFolder(output, [SUMMARY], [], overwrite=True)
+    home.check()
+    rows: dict[BatchItem, BatchRow] = {}
+    started: dict[Future[BatchRow], BatchItem] = {}
+    ended: SimpleQueue[Future[BatchRow]] = SimpleQueue()
 
     def record() -> None:
-        for future, entry in started.items():
-            if entry not in rows and future.done() and not future.cancelled():
+        for future, item in started.items():
+            if item not in rows and future.done() and not future.cancelled():
                 with suppress(Exception):
-                    rows.update({entry: row} if (row := future.result()).ok else {})
+                    rows.update({item: row} if (row := future.result()).ok else {})
         if rows:
-            write_summary(table, [rows[entry] for entry in entries if entry in rows])
+            write_summary(table, [rows[item] for item in items if item in rows])
 
     with ExitStack() as ending:  # In reverse: cancel what waits, stop what runs, wait for that, and record.
         ending.callback(record)
         executor = executor or ending.enter_context(pool_for(untouched, workers, may_spawn))
-        lease = ending.enter_context(destination.scratch_folder())
+        lease = ending.enter_context(home.scratch_folder())
         ending.callback(lambda: [future.cancel() for future in started])
-        for entry in sorted(entries, key=sizes.__getitem__, reverse=True):  # No large one is left to the end.
-            started[future := executor.submit(work_on, entry, recipe, cores, lease)] = entry
+        for item in sorted(items, key=sizes.__getitem__, reverse=True):  # No large one is left to the end.
+            started[future := executor.submit(work_on, item, recipe, destination, cores, lease)] = item
             future.add_done_callback(ended.put)
-        while len(rows) < len(entries):
-            yield Progress(f"{len(rows):,} of {len(entries):,} done", len(rows) / len(entries))
+        while len(rows) < len(items):
+            yield Progress(f"{len(rows):,} of {len(items):,} done", len(rows) / len(items))
             with suppress(Empty):
-                entry = started[future := ended.get(timeout=_SECONDS_BETWEEN_REPORTS)]
-                rows[entry] = _row_of(future, entry)
-                yield rows[entry]
-    return Summary([rows[entry] for entry in entries], table)
+                item = started[future := ended.get(timeout=_SECONDS_BETWEEN_REPORTS)]
+                rows[item] = _row_of(future, item)
+                yield rows[item]
+    return BatchSummary([rows[item] for item in items], table)
 
 
-def _checked(recipe: Recipe) -> Recipe:
-    """With a format in small letters, and a path that holds in a worker's working folder too."""
-    format, positions = recipe.format and recipe.format.lower(), recipe.reading.positions
-    if format and format not in ALL_FORMATS:
-        raise InputError(f"format must be one of {', '.join(ALL_FORMATS)}, not {format!r}.")
-    reading = replace(recipe.reading, positions=positions and str(Path(positions).resolve()))
-    return replace(recipe, format=format, reading=reading)
-
-
-def _row_of(future: Future[Row], entry: Entry) -> Row:
+def _row_of(future: Future[BatchRow], item: BatchItem) -> BatchRow:
     try:
         return future.result()
     except Exception as error:  # The worker itself was lost.
-        return failure(entry, error)
+        return failure(item, error)

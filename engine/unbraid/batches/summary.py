@@ -19,15 +19,15 @@ SUMMARY = "summary.csv"
 TITLES = ("File", "Status", "Channels", "Sources", "Method", "Converged", "Seconds", "Findings", "Message")
 _HEADER = (*TITLES, "Results")
 
-Status = Literal["done", "kept", "outdated", "failed"]
-_COUNTED = {"done": "separated", "kept": "already done", "outdated": "outdated", "failed": "failed"}
+RowStatus = Literal["done", "kept", "outdated", "failed"]
+_COUNTED = {"done": "done", "kept": "already done", "outdated": "outdated", "failed": "failed"}
 
 
 @dataclass(frozen=True)
-class Row:
+class BatchRow:
     name: str
     results: Path
-    status: Status
+    status: RowStatus
     """Done now; kept from before; left with results of another input or other settings; or failed."""
     message: str
     """The verdict's headline, or what went wrong."""
@@ -53,14 +53,17 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Summary:
-    rows: list[Row]
+class BatchSummary:
+    rows: list[BatchRow]
     path: Path
     """Of the table, as CSV."""
 
     @property
     def ok(self) -> bool:
         return all(row.ok for row in self.rows)
+
+    def __repr__(self) -> str:
+        return f"<BatchSummary: {self}>"
 
     def __str__(self) -> str:
         counts: Counter[str] = Counter(row.status for row in self.rows)
@@ -73,7 +76,7 @@ def is_summary(path: Path) -> bool:
     return False
 
 
-def write_summary(path: Path, rows: Sequence[Row]) -> None:
+def write_summary(path: Path, rows: Sequence[BatchRow]) -> None:
     """The rows of earlier batches into the same folder stay, unless they are for the same results."""
     lines: list[Sequence[Cell]] = []
     if is_summary(path):

@@ -1,5 +1,6 @@
 """One mixture of a batch, from its files to its results. This may run in another process or machine."""
 
+import json
 import logging
 import os
 import time
@@ -8,41 +9,28 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from unbraid.batches.entries import Entry
-from unbraid.batches.summary import Row, Status
+from unbraid.batches.items import BatchItem
+from unbraid.batches.summary import BatchRow, RowStatus
 from unbraid.compute.threads import keeping_to, single_threaded_blas
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Job, finish
 from unbraid.files.atomic import ResultsExist
 from unbraid.files.checksums import quick_checksum
 from unbraid.files.failures import cause_of, check_readable
-from unbraid.files.loading import read_files
+from unbraid.data.state import plain
 from unbraid.files.naming import as_text
-from unbraid.files.results.records import REPORT, read_report
+from unbraid.files.results.records import MODEL, REPORT, WEB_PAGE, read_report
 from unbraid.files.settings import ReadingSettings
-from unbraid.separation.export import export_result
-from unbraid.separation.settings import SeparationSettings
+from unbraid.tasks.destination import Destination
+from unbraid.tasks.listing import recipe_for, task_named
+from unbraid.tasks.recipe import Recipe
+from unbraid.tasks.result import heads_of
+from unbraid.tasks.task import Steps
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """What is done to every mixture."""
-
-    settings: SeparationSettings
-    reading: ReadingSettings
-    format: str | None = None
-    overwrite: bool = False
-
-    @property
-    def choices(self) -> dict[str, Any]:
-        """All that shapes the results."""
-        chosen = asdict(self.settings) | asdict(self.reading) | {"format": self.format}
-        return {name: as_text(each) if isinstance(each, str) else each for name, each in chosen.items()}
-
-
-def work_on(entry: Entry, recipe: Recipe, cores: int, lease: Path) -> Row:
+def work_on(item: BatchItem, recipe: Recipe, destination: Destination, cores: int, lease: Path) -> BatchRow:
     """Gives up, leaving nothing behind, once `lease` is gone: that is how any executor's worker is stopped."""
     looked = float("-inf")
 
@@ -55,49 +43,57 @@ def work_on(entry: Entry, recipe: Recipe, cores: int, lease: Path) -> Row:
 
     try:
         check_lease()
+        job = _bring_up_to_date(item, replace(recipe, files=item.paths), replace(destination, path=item.results))
         with keeping_to(cores), single_threaded_blas:
-            return finish(_bring_up_to_date(entry, recipe), check_lease)
+            return finish(job, check_lease)
     except ResultsExist:
-        return Row(entry.name, entry.results, "outdated", "Its folder holds other results, which were kept.")
+        return BatchRow(item.name, item.results, "outdated", "Its folder holds other results, which were kept.")
     except Exception as error:
-        return failure(entry, error)
+        return failure(item, error)
 
 
-def failure(entry: Entry, error: BaseException) -> Row:
+def failure(item: BatchItem, error: BaseException) -> BatchRow:
     if isinstance(error, InputError):
-        message = str(error).replace(f"{entry.paths[0].parent}{os.sep}", "")
+        message = str(error).replace(f"{item.paths[0].parent}{os.sep}", "")
     elif isinstance(error, MemoryError):
         message = "There was not enough memory. Work on fewer files at once."
     else:
         logging.getLogger("unbraid").error("Unexpected error", exc_info=error)
         message = f"Something went wrong ({type(error).__name__}: {cause_of(Exception(error))})."
-    return Row(entry.name, entry.results, "failed", as_text(" ".join(message.split())))
+    return BatchRow(item.name, item.results, "failed", as_text(" ".join(message.split())))
 
 
-def _bring_up_to_date(entry: Entry, recipe: Recipe) -> Job[Row]:
+def _bring_up_to_date(item: BatchItem, recipe: Recipe, destination: Destination) -> Steps[BatchRow]:
     started = time.perf_counter()
     # Taken before reading, so that a file which is still being written is never recorded as done.
-    positions = [Path(recipe.reading.positions)] if recipe.reading.positions else []
-    inputs = _checksums([*entry.paths, *positions])
-    if "batch" in (earlier := read_report(entry.results / REPORT)):
-        if not (change := _change(earlier, entry, recipe, inputs)):
-            return _row(entry, "kept", earlier)
-        if not recipe.overwrite:
-            message = f"{change} Its earlier results were kept."
-            return replace(_row(entry, "outdated", earlier), message=message)
-    from unbraid.separation.run import fit  # Numba is not waited for if everything is done already.
-
-    mixture = yield from read_files(entry.paths, recipe.reading)
-    companions = _checksums(mixture.storage.companions)
-    result = yield from fit(mixture, recipe.settings)
-    origin = {
-        "inputs": inputs,
-        "companions": companions,
-        "choices": recipe.choices,
-        "seconds": round(time.perf_counter() - started, 3),
+    models = [path / MODEL if path.is_dir() else path for path in recipe.models.values()]
+    origin: dict[str, Any] = {
+        "inputs": _checksums([*recipe.paths, *models]),
+        "choices": _choices(recipe) | {"format": destination.format},
     }
-    yield from export_result(result, entry.results, recipe.format, recipe.overwrite, notes={"batch": origin})
-    return _row(entry, "done", read_report(entry.results / REPORT))
+    if "batch" in (earlier := read_report(item.results / REPORT)):
+        if not (change := _change(earlier, origin, recipe, destination)):
+            return _row(item, "kept", earlier)
+        if not destination.overwrite:
+            return replace(_row(item, "outdated", earlier), message=f"{change} Its earlier results were kept.")
+
+    task = task_named(recipe.task)
+    run = task((yield from task.read(recipe)), recipe.settings, recipe.options)
+    origin["companions"] = _checksums(
+        path for each in heads_of(run.inputs).values() for path in each.storage.companions
+    )
+    with run.saving_to(destination):
+        result = yield from run.steps()
+        origin["seconds"] = round(time.perf_counter() - started, 3)
+        yield from result.export(destination, {"batch": origin})
+    return _row(item, "done", read_report(item.results / REPORT))
+
+
+def _choices(recipe: Recipe) -> dict[str, Any]:
+    """All that shapes the results, as report.json gives it back. Files count by their checksums instead."""
+    own = plain(recipe.settings, as_text) | plain(recipe.without_files().options, as_text)
+    reading = {name + " to read" * (name in own): each for name, each in plain(recipe.reading, as_text).items()}
+    return dict(json.loads(json.dumps(own | reading | dict.fromkeys(recipe.models))))
 
 
 def _checksums(paths: Iterable[Path]) -> dict[str, str]:
@@ -108,29 +104,33 @@ def _checksums(paths: Iterable[Path]) -> dict[str, str]:
     return checksums
 
 
-def _change(earlier: dict[str, Any], entry: Entry, recipe: Recipe, inputs: dict[str, str]) -> str:
+def _change(earlier: dict[str, Any], origin: dict[str, Any], recipe: Recipe, destination: Destination) -> str:
     """Why the earlier results are not those that would be made now, or nothing if they are."""
-    origin = earlier["batch"]
-    companions = _checksums(entry.paths[0].with_name(name) for name in origin["companions"])
-    if (inputs, companions) != (origin["inputs"], origin["companions"]):
+    if earlier["task"] != recipe.task:
+        return f"The task has changed from {earlier['task']}."
+    before = earlier["batch"]
+    companions = _checksums(recipe.files[0].with_name(name) for name in before["companions"])
+    if (origin["inputs"], companions) != (before["inputs"], before["companions"]):
         return "The input has changed."
-    if others := [name for name, value in recipe.choices.items() if origin["choices"].get(name) != value]:
+    choices = _choices(recipe_for(recipe.task)) | before["choices"]  # One that is new since had its default.
+    if others := [name for name, value in origin["choices"].items() if choices[name] != value]:
         return f"The settings have changed ({', '.join(others)})."
-    if missing := [name for name in earlier["files"] if not (entry.results / name).exists()]:
+    names = [*earlier["files"], *[WEB_PAGE] * destination.report]
+    if missing := [name for name in names if not (destination.path / name).exists()]:
         return f"{missing[0]} is missing."
     return ""
 
 
-def _row(entry: Entry, status: Status, report: dict[str, Any]) -> Row:
-    return Row(
-        entry.name,
-        entry.results,
+def _row(item: BatchItem, status: RowStatus, report: dict[str, Any]) -> BatchRow:
+    return BatchRow(
+        item.name,
+        item.results,
         status,
         message=report["verdict"].partition("\n")[0],
-        channels=len(report["input"]["channels"]),
-        sources=len(report["sources"]),
-        method=report["method"],
-        converged=report["converged"],
+        channels=len(report["input"]["channels"] or ()) or None,
+        sources=len(report.get("sources", ())) or None,
+        method=report.get("method", ""),
+        converged=report.get("converged"),
         seconds=report["batch"]["seconds"],
         findings=tuple(dict.fromkeys(finding["code"] for finding in report["findings"])),
     )

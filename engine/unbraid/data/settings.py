@@ -11,6 +11,7 @@ from random import SystemRandom
 from typing import Any, Literal, Self, TypeVar, get_args, get_origin, get_type_hints
 
 from unbraid.data.errors import InputError
+from unbraid.data.state import from_fields
 
 Documented = TypeVar("Documented", bound=Callable[..., Any])
 
@@ -96,7 +97,8 @@ class SettingsRecord:
         for each in cls.declared():
             if each.type is str and not isinstance(values.get(each.name), str | None):
                 raise ValueError(f"{each.name} is not text")
-        return cls(**{each.name: values[each.name] for each in cls.declared() if each.name in values})
+        made: Self = from_fields(cls, dict(values))
+        return made
 
     @classmethod
     @cache
@@ -108,11 +110,12 @@ class SettingsRecord:
         )
 
 
-def takes_settings(*records: type[SettingsRecord]) -> Callable[[Documented], Documented]:
+def takes_settings(*records: type[SettingsRecord], rest: bool = False) -> Callable[[Documented], Documented]:
     """Have `help` show the declared settings of a function or a class.
 
     In the signature they take the place of `**settings`. In the docstring they take that of a line
     `{settings}`, unless it describes them itself. Without `**settings`, only those in the signature count.
+    With `rest`, `**settings` stays, for others that depend on the call.
     """
 
     def document(target: Documented) -> Documented:
@@ -124,7 +127,7 @@ def takes_settings(*records: type[SettingsRecord]) -> Callable[[Documented], Doc
                 own.setdefault(
                     name, inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=each.default)
                 )
-            target.__signature__ = signature.replace(parameters=list(own.values()))  # type: ignore[attr-defined]
+            target.__signature__ = signature.replace(parameters=[*own.values(), *list(signature.parameters.values())[-1:] * rest])  # type: ignore[attr-defined]
         wanted = (name for name in own if name in declared and not re.search(f"^{name} :", text, re.M))
         target.__doc__ = text.replace("{settings}", "\n".join(declared[name].doc for name in wanted))
         return target

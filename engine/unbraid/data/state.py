@@ -67,6 +67,18 @@ def state_of(value: Any) -> Any:
     return value
 
 
+def plain(value: Any, text: Callable[[str], str] = str) -> Any:
+    """The state of some settings, for JSON or a script: with paths as text, and all text passed through `text`."""
+    match state := state_of(value):
+        case PurePath() | str():
+            return text(state if isinstance(state, str) else state.as_posix())
+        case dict():
+            return {key: plain(each, text) for key, each in state.items()}
+        case list():
+            return [plain(each, text) for each in state]
+    return state
+
+
 def fields_of(value: Any, *, but: str = "") -> State:
     """Without the private ones, and those named in `but`."""
     names = (name for name in _annotations(value.__class__) if name not in but.split())
@@ -87,7 +99,7 @@ def restored(kind: Any, state: Any) -> Any:
     if is_dataclass(origin) or hasattr(origin, "_fields"):
         return from_fields(origin, state)
     if issubclass(origin, Mapping) and parts:
-        return {restored(parts[0], key): restored(parts[1], each) for key, each in state.items()}
+        return {parts[0](key): restored(parts[1], each) for key, each in state.items()}
     if isinstance(state, list) and parts:
         items = [restored(parts[0], each) for each in state]
         return origin(items) if origin in (tuple, frozenset) else items

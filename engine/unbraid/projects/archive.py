@@ -16,8 +16,9 @@ from unbraid.files.atomic import replacing
 from unbraid.files.failures import check_readable, reading, writing
 from unbraid.files.limits import check_limit
 from unbraid.projects.entry import Entry
+from unbraid.projects.packing import FORMAT_VERSION
+from unbraid.files.format_1 import projects as format_1
 
-FORMAT_VERSION = 1
 MANIFEST = "project.json"
 _MEMBER = re.compile(r"packs/[0-9a-f]{64}\.zip|inputs/[0-9a-f]{64}(/[^/.][^/]*)?")
 _MOST_MANIFEST_BYTES = 1 << 28
@@ -106,7 +107,8 @@ def _manifest(contents: Contents) -> dict[str, Any]:
 def _contents(manifest: Mapping[str, Any], path: Path) -> Contents:
     if manifest["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path}: a later version of Unbraid saved this project.")
-    entries = [Entry.from_json(each) for each in manifest["runs"]]
+    runs = map(format_1.run, manifest["runs"]) if manifest["format_version"] == 1 else manifest["runs"]
+    entries = [Entry.from_json(each) for each in runs]
     return Contents(entries, str(manifest["shown"]), bool(manifest["embeds"]))
 
 

@@ -9,7 +9,10 @@ from typing import Any, Self
 
 from unbraid.cleaning.edits import Edits
 from unbraid.projects.input_files import InputFile
-from unbraid.projects.recipe import Recipe
+from unbraid.data.state import plain
+from unbraid.files.settings import ReadingSettings
+from unbraid.tasks.listing import task_named
+from unbraid.tasks.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Entry:
             "headline": self.headline,
             "made": self.made.isoformat(timespec="seconds"),
             "demo": self.is_demo,
-            "recipe": self.recipe.as_json(),
+            "recipe": plain(self.recipe),  # With the defaults, since a later Unbraid may have others.
             "files": [
                 {"path": file.path.as_posix(), "sha256": file.sha256, "last_seen": file.last_seen.as_posix()}
                 for file in self.files
@@ -74,7 +77,7 @@ class Entry:
             title=str(saved["title"]),
             headline=str(saved["headline"]),
             made=datetime.fromisoformat(saved["made"]),
-            recipe=Recipe.from_json(saved["recipe"]),
+            recipe=_recipe(saved["recipe"]),
             files=tuple(
                 InputFile(Path(file["path"]), _digest(file["sha256"]), Path(file["last_seen"]))
                 for file in saved["files"]
@@ -91,6 +94,18 @@ class Entry:
             cleaned_suffix=str(saved["cleaned_suffix"]),
             is_demo=bool(saved["demo"]),
         )
+
+
+def _recipe(saved: Mapping[str, Any]) -> Recipe:
+    task = task_named(saved["task"])
+    return Recipe(
+        saved["task"],
+        task.settings.from_values(saved["settings"]),
+        task.options.from_values(saved["options"]),
+        tuple(map(Path, saved["files"])),
+        ReadingSettings.from_values(saved["reading"]),
+        str(saved["caveat"]),
+    )
 
 
 def _digest(text: str) -> str:

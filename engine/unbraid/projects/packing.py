@@ -1,4 +1,4 @@
-"""A pack is one value in a ZIP file: a tree in JSON, with its arrays and files beside it."""
+"""A pack is one piece of named state in a ZIP file: a tree in JSON, with its arrays and files beside it."""
 
 import json
 import math
@@ -11,32 +11,37 @@ from zipfile import ZipFile, ZipInfo
 
 import numpy as np
 
-from unbraid.projects.kinds import KINDS, Attachment, kind_of
+from unbraid.data.mixture import Mixture
+from unbraid.data.state import Attachment, fields_of, from_fields
+from unbraid.files.format_1 import projects as format_1
 
+FORMAT_VERSION = 2
 _TREE = "value.json"
 
 
-def pack(value: Any, path: Path, inputs: Mapping[str, Any] = {}, files: Sequence[Path] = ()) -> None:
-    """Where `value` holds one of `inputs` or `files`, only its role or its place is written."""
+def pack(state: Any, path: Path, inputs: Mapping[str, Any] = {}, files: Sequence[Path] = ()) -> None:
+    """Where `state` holds one of `inputs` or `files`, only its role or its place is written."""
     with ZipFile(path, "w") as archive:
         packer = _Packer(archive, inputs, files)
-        tree = {"value": packer.tree(value), "records": packer.records}
+        tree = {"format_version": FORMAT_VERSION, "value": packer.tree(state), "mixtures": packer.mixtures}
         archive.writestr(ZipInfo(_TREE), json.dumps(tree))  # Undated, so that equal values give equal files.
 
 
 def unpack(path: Path, scratch: Path, inputs: Mapping[str, Any] = {}, files: Sequence[Path] = ()) -> Any:
-    """Attachments are put in the folder `scratch`, which is not needed afterwards."""
+    """Attachments are put in the folder `scratch`, which is not needed once the state has been restored."""
     with ZipFile(path) as archive:
         tree = json.loads(archive.read(_TREE))
         unpacker = _Unpacker(archive, scratch, inputs, files)
-        for record in tree["records"]:
-            unpacker.add(record)
+        if "format_version" not in tree:
+            return format_1.pack(tree, unpacker.value, unpacker.records)
+        for fields in tree["mixtures"]:
+            unpacker.records.append(from_fields(Mixture, unpacker.value(fields)))
         return unpacker.value(tree["value"])
 
 
 class _Packer:
     def __init__(self, archive: ZipFile, inputs: Mapping[str, Any], files: Sequence[Path]) -> None:
-        self.records: list[dict[str, Any]] = []
+        self.mixtures: list[Any] = []
         self._archive, self._files = archive, list(files)
         self._known: dict[int, tuple[Any, Any]] = {
             id(each): (each, {"input": role}) for role, each in inputs.items()
@@ -53,8 +58,8 @@ class _Packer:
                 return value
             case list():
                 return [self.tree(each) for each in value]
-            case tuple() if type(value) is tuple:
-                return {"tuple": self.tree(list(value))}
+            case dict() if all(isinstance(name, str) for name in value):
+                return {"fields": {name: self.tree(each) for name, each in value.items()}}
             case dict():
                 return {"pairs": [self.tree(list(pair)) for pair in value.items()]}
             case Path():
@@ -66,42 +71,43 @@ class _Packer:
         return self._known[id(value)][1]
 
     def _stored(self, value: Any) -> dict[str, Any]:
-        if isinstance(value, np.ndarray) and value.dtype.hasobject:
+        if isinstance(value, Mixture):
+            self.mixtures.append(self.tree(fields_of(value)))
+            return {"record": len(self.mixtures) - 1}
+        if isinstance(value, Attachment):
+            with self._member("bin") as member:
+                value.write(member)
+            return {"attachment": self._archive.filelist[-1].filename}
+        if value.dtype.hasobject:
             return {"labels": self.tree(value.tolist())}
-        if isinstance(value, np.ndarray | Attachment):
-            is_array = isinstance(value, np.ndarray)
-            name = f"{len(self._archive.filelist)}.{'npy' if is_array else 'bin'}"
-            with self._archive.open(ZipInfo(name), "w", force_zip64=True) as member:
-                if isinstance(value, np.ndarray):
-                    np.lib.format.write_array(member, value, allow_pickle=False)
-                else:
-                    value.write(member)
-            return {"array" if is_array else "attachment": name}
-        tag, kind = kind_of(value)
-        fields = {name: self.tree(each) for name, each in kind.take(value).items()}
-        self.records.append({"kind": tag, "fields": fields})
-        return {"record": len(self.records) - 1}
+        with self._member("npy") as member:
+            np.lib.format.write_array(member, value, allow_pickle=False)
+        return {"array": self._archive.filelist[-1].filename}
+
+    def _member(self, ending: str) -> Any:
+        return self._archive.open(ZipInfo(f"{len(self._archive.filelist)}.{ending}"), "w", force_zip64=True)
 
 
 class _Unpacker:
     def __init__(self, archive: ZipFile, scratch: Path, inputs: Mapping[str, Any], files: Sequence[Path]):
+        self.records: list[Any] = []
         self._archive, self._scratch, self._inputs, self._files = archive, scratch, inputs, files
-        self._records: list[Any] = []
+        self._arrays: dict[str, Any] = {}
         self._attached = 0
-
-    def add(self, record: Mapping[str, Any]) -> None:
-        fields = {name: self.value(each) for name, each in record["fields"].items()}
-        self._records.append(KINDS[record["kind"]].make(fields))
 
     def value(self, tree: Any) -> Any:
         match tree:
             case list():
                 return [self.value(each) for each in tree]
+            case {"fields": fields}:
+                return {name: self.value(each) for name, each in fields.items()}
             case {"record": place}:
-                return self._records[place]
+                return self.records[place]
             case {"array": name}:
-                with self._archive.open(name) as member:
-                    return np.lib.format.read_array(member, allow_pickle=False)
+                if name not in self._arrays:
+                    with self._archive.open(name) as member:
+                        self._arrays[name] = np.lib.format.read_array(member, allow_pickle=False)
+                return self._arrays[name]
             case {"attachment": name}:
                 self._attached += 1
                 path = self._scratch / str(self._attached)
@@ -118,8 +124,6 @@ class _Unpacker:
                 return float(text)
             case {"time": text}:
                 return datetime.fromisoformat(text)
-            case {"tuple": items}:
-                return tuple(self.value(items))
             case {"pairs": pairs}:
                 return dict(self.value(pairs))
             case {"labels": items}:

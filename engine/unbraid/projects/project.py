@@ -20,7 +20,10 @@ from unbraid.projects import archive
 from unbraid.projects.entry import Entry
 from unbraid.projects.input_files import InputFile, InputLost, copy_input
 from unbraid.projects.packing import pack, unpack
-from unbraid.projects.work import Inputs, Work, read_inputs
+from unbraid.projects.work import Work
+from unbraid.data.state import state_of
+from unbraid.tasks.listing import task_named
+from unbraid.tasks.task import Inputs
 
 
 class Project:
@@ -68,8 +71,8 @@ class Project:
         files = tuple(map(InputFile.at, dict.fromkeys(paths if recipe.files else ())))
         held = {} if recipe.files else {role: self._store(each) for role, each in mixtures.items()}
         yield Progress("Keeping the run", 0)
-        shapes = {role: each.data.shape for role, each in work.inputs.items() if not isinstance(each, Stream)}
-        result = self._store({"shapes": shapes, "result": dict(work.result)}, work.inputs, recipe.paths)
+        shapes = {role: list(each.data.shape) for role, each in work.inputs.items() if not isinstance(each, Stream)}
+        result = self._store({"shapes": shapes, "result": state_of(work.result)}, work.inputs, recipe.paths)
         entry = Entry(
             id=work.id,
             title=work.title,
@@ -110,16 +113,15 @@ class Project:
         entry = self.entries[id]
         entry = entry.moved({file.path: self._find(file) for file in entry.files})
         self.entries = {**self.entries, id: entry}
-        origin, inputs = self._last_read
+        task, (origin, inputs) = task_named(entry.recipe.task), self._last_read
         if origin != _origin(entry):
-            inputs = (yield from read_inputs(entry.recipe)) if entry.files else self._held(entry)
+            inputs = (yield from task.read(entry.recipe)) if entry.files else self._held(entry)
         yield Progress("Opening the run", 0)
-        kept = self._load(entry.result, inputs, entry.recipe.paths)
-        if any(inputs[role].data.shape != shape for role, shape in kept["shapes"].items()):
-            raise InputError(f"{entry.title}: it is no longer read as it was for this run. Run it again.")
-        work = Work(
-            id, entry.title, entry.headline, entry.recipe, inputs, kept["result"], entry.edits, entry.is_demo
-        )
+        with self._loading(entry.result, inputs, entry.recipe.paths) as kept:
+            if any(inputs[role].data.shape != tuple(shape) for role, shape in kept["shapes"].items()):
+                raise InputError(f"{entry.title}: it is no longer read as it was for this run. Run it again.")
+            result = kept["result"] and task.result_type().from_state(kept["result"])
+        work = Work(entry.title, entry.recipe, inputs, result, entry.edits, entry.is_demo, id)
         for path in work.companions if entry.files else ():  # A reader takes whichever lies beside its file.
             if not any(file.is_at(path) for file in entry.files):
                 raise InputError(
@@ -193,13 +195,17 @@ class Project:
                 (scratch / "pack").replace(temporary)
         return name
 
-    def _load(self, name: str, *known: Any) -> Any:
+    @contextmanager
+    def _loading(self, name: str, *known: Any) -> Iterator[Any]:
         with self._scratch() as scratch, reading(self.path or self.folder, "a project"):
-            return unpack(self.folder / archive.pack_name(name), scratch, *known)
+            yield unpack(self.folder / archive.pack_name(name), scratch, *known)
 
     def _held(self, entry: Entry) -> Inputs:
-        held = {role: self._load(name) for role, name in entry.held.items()}
-        return {role: stream_of(each) if role == "stream" else each for role, each in held.items()}
+        inputs = {}
+        for role, name in entry.held.items():
+            with self._loading(name) as mixture:
+                inputs[role] = stream_of(mixture) if role == "stream" else mixture
+        return inputs
 
     def _find(self, file: InputFile) -> Path:
         """An embedded copy is put beside the project, where commands and exports can rely on it."""
@@ -236,8 +242,7 @@ class Project:
 
 def _origin(entry: Entry) -> object:
     """Equal for runs whose inputs are the same in memory."""
-    recipe = entry.recipe
-    return recipe.task, recipe.paths, recipe.reading, recipe.options.get("swap"), entry.files, entry.held
+    return replace(entry.recipe, settings=None, caveat=""), entry.files, entry.held
 
 
 def _copy_whole(source: Path, target: Path) -> None:

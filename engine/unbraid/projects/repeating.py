@@ -1,115 +1,84 @@
 """A run as a command line and as a Python script. All that a user has typed goes in quoted."""
 
-import csv
-import io
+import inspect
 import re
 import shlex
 import sys
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
+import unbraid
 from unbraid.data.errors import InputError
-from unbraid.data.settings import SettingsRecord
+from unbraid.data.state import plain
 from unbraid.projects.entry import Entry
-from unbraid.projects.recipe import Option
+from unbraid.tasks.flags import typed_places, words_for
+from unbraid.tasks.listing import task_named
+from unbraid.tasks.recipe import Recipe
 
 _LINE = 100
-_READERS = {"track": "stream", "proportions": "load_materials", "cancel": "load_pair"}
-
-
-def can_repeat(entry: Entry) -> bool:
-    return bool(entry.recipe.files)
 
 
 def as_command(entry: Entry, powershell: bool = sys.platform == "win32") -> str:
     """One line for the run, and one for its removals."""
-    quote = _for_powershell if powershell else shlex.quote
-    return "\n".join(" ".join(map(quote, ["unbraid", *words])) for words in arguments(entry))
-
-
-def arguments(entry: Entry) -> list[list[str]]:
-    """Values follow an equals sign, so that none can be taken for a flag."""
-    recipe, edits, (folder, cleaned) = entry.recipe, entry.edits, _outputs(entry)
-    files, reading = [str(path) for path in recipe.files], _flags(recipe.reading)
-    model = [f"--model={recipe.model}"] if recipe.model else []
-    settings = [] if model else _flags(recipe.settings)
-    commands = []
-    if recipe.task != "clean":
-        truth = ["--truth", *map(str, recipe.truth)] if recipe.truth else []
-        options = [_flag(f"--{name}", value) for name, value in recipe.options.items() if value]
-        names = [f"--name={place + 1}={name}" for place, name in sorted(edits.names.items())]
-        flips = [f"--flip={_numbers(edits.flips)}"] if edits.flips else []
-        choices = [*truth, *reading, *model, *options, *settings, *flips, *names]
-        commands.append([recipe.task, *files, *choices, "-o", str(folder)])
-    if edits.removed or recipe.task == "clean":
-        fit = [re.sub("^--model=", "--source-model=", flag) for flag in settings]
-        removal = [f"--remove={_numbers(edits.removed)}", "-o", str(cleaned)] if edits.removed else []
-        commands.append(["clean", *files, *reading, *model, *fit, *removal])
-    return commands
+    quote, lines = _for_powershell if powershell else shlex.quote, []
+    for recipe, output in _runs(entry):
+        flags = words_for(recipe.reading) + words_for(recipe.options) + words_for(recipe.settings, recipe.options)
+        lines.append(["unbraid", recipe.task, *map(str, recipe.files), *flags, *["-o", str(output)] * bool(output)])
+    return "\n".join(" ".join(map(quote, words)) for words in lines)
 
 
 def as_python(entry: Entry) -> str:
-    recipe, edits, (folder, cleaned) = entry.recipe, entry.edits, _outputs(entry)
-    options = {name: value for name, value in recipe.options.items() if value}
-    model = {"model": recipe.model} if recipe.model else {}
-    settings = {} if model else recipe.settings.changed
-    reader = _READERS.get(recipe.task, "load")
-    data = "microphone, reference" if options.pop("swap", False) else "reference, microphone"
-    data, given = (data, "reference, microphone") if recipe.task == "cancel" else ("data", "data")
-    lines = [_call(f"{data} = unbraid.{reader}", recipe.files, recipe.reading.changed)]
-    saving: dict[str, Any] = {"names": dict(sorted(edits.names.items()))} if edits.names else {}
-    if recipe.truth:
-        lines.append(_call("truth = unbraid.load", recipe.truth, recipe.reading.of_time.changed))
-        (options if recipe.task == "compare" else saving)["truth"] = _Code("truth")
-    for name in ("stability", "compare"):
-        saving |= {name: True} if options.pop(name, False) else {}
-    if recipe.task == "clean":
-        lines.append(_call("result = unbraid.apply_model", [recipe.model, _Code(given)], {}))
-    else:
-        lines.append(_call(f"result = unbraid.{recipe.task}", [_Code(given)], options | model | settings))
-        lines += [f"result = result.flipped({place})" for place in sorted(edits.flips)]
-        lines.append(_call("result.save", [folder], saving))
-    if edits.removed:
-        lines.append(_call("unbraid.save", [_Code(f"result.without({sorted(edits.removed)})"), cleaned], {}))
+    """Each option goes to the task's loader or its function if that takes it, and otherwise to `save`."""
+    (recipe, output), *removals = _runs(entry)
+    loader, options = task_named(recipe.task).loader, recipe.options.changed
+    load, perform = (inspect.signature(getattr(unbraid, name)) for name in (loader, recipe.task))
+
+    def taken_by(signature: inspect.Signature) -> dict[str, Any]:
+        return {name: options.pop(name) for name in list(options) if name in signature.parameters}
+
+    lines = [_call(f"data = unbraid.{loader}", recipe.files, taken_by(load) | recipe.reading.changed)]
+    for role, paths in recipe.further_files.items():
+        lines.append(_call(f"{role} = unbraid.load", paths, recipe.reading.of_time.changed))
+        options[role] = _Code(role)
+    data = _Code("*data" if get_origin(load.return_annotation) is tuple else "data")
+    lines.append(_call(f"result = unbraid.{recipe.task}", [data], taken_by(perform) | recipe.settings.changed))
+    lines += [_call("result.save", [output], options)] * bool(output)
+    for _, cleaned in removals:  # From the result at hand, with no second fit.
+        lines.append(_call("unbraid.save", [_Code(f"result.without({sorted(entry.edits.removed)})"), cleaned], {}))
     return "\n".join(["import unbraid", "", *lines, ""])
 
 
-class _Code(str):
-    """Goes into a script as it is."""
-
-
-def _outputs(entry: Entry) -> tuple[Path, Path]:
-    """A folder for the results and a file for the cleaned recording, beside the input and not yet taken."""
-    if not can_repeat(entry):
+def _runs(entry: Entry) -> list[tuple[Recipe, Path | None]]:
+    """The run with its edits and, if any component is removed, a cleaning; each with where it is to be saved."""
+    recipe, edits, clean = entry.recipe, entry.edits, task_named("clean")
+    if not recipe.files:
         raise InputError(f"{entry.title}: its data is in no file, so there is nothing for a command to read.")
-    first = entry.recipe.files[0]
+    first = recipe.files[0]
 
     def unused(word: str, suffix: str = "") -> Path:
         endings = chain([""], (f" {number}" for number in count(2)))
         paths = (first.parent / f"{first.stem} {word}{ending}{suffix}" for ending in endings)
         return next(path for path in paths if not path.exists())
 
-    return unused("results"), unused("cleaned", entry.cleaned_suffix)
+    def edited(recipe: Recipe) -> Recipe:
+        choices = {"flips": edits.flips, "names": edits.names, "remove": typed_places(edits.removed)}
+        return recipe.with_options(
+            **{name: each for name, each in choices.items() if each and hasattr(recipe.options, name)}
+        )
+
+    cleaned = unused("cleaned", entry.cleaned_suffix) if edits.removed else None
+    if recipe.task == "clean":
+        return [(edited(recipe), cleaned)]
+    is_one_file = task_named(recipe.task).saves_one_file
+    runs: list[tuple[Recipe, Path | None]] = [(edited(recipe), unused("results", entry.cleaned_suffix * is_one_file))]
+    return runs + [(edited(replace(recipe, task="clean", options=clean.options)), cleaned)] * bool(cleaned)
 
 
-def _flags(settings: SettingsRecord) -> list[str]:
-    changed = settings.changed
-    return [_flag(each.flag, changed[each.name]) for each in settings.declared() if each.name in changed]
-
-
-def _flag(flag: str, value: Option) -> str:
-    if isinstance(value, bool):
-        return flag if value else f"--no-{flag[2:]}"
-    if isinstance(value, list):
-        csv.writer(text := io.StringIO()).writerow(value)
-        value = text.getvalue().removesuffix("\r\n")
-    return f"{flag}={value}"
-
-
-def _numbers(places: Iterable[int]) -> str:
-    return ",".join(str(place + 1) for place in sorted(places))
+class _Code(str):
+    """Goes into a script as it is."""
 
 
 def _for_powershell(word: str) -> str:
@@ -126,4 +95,4 @@ def _call(start: str, values: Iterable[Any], keywords: Mapping[str, Any]) -> str
 
 
 def _literal(value: Any) -> str:
-    return value if isinstance(value, _Code) else repr(str(value) if isinstance(value, Path) else value)
+    return value if isinstance(value, _Code) else repr(plain(value))

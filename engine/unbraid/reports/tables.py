@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from unbraid.data.findings import listing
-from unbraid.separation.judging.components import COLUMNS
+
+Columns = Mapping[str, tuple[str, ...]]
+"""For some keys, the title and the number format."""
 
 MOST_ROWS = 128
 _MOST_LISTED = 12
@@ -16,13 +18,15 @@ _NOT_SHOWN = {
     "task",
     "files",
     "verdict",
+    "trusted",
+    "batch",
     "summary",
     "findings",
     "stability",
     "settings",
 }
 _SPELLINGS = {"rmse": "RMSE", "sir": "SIR", "db": "(dB)", "ppm": "(ppm)"}
-_TITLES = {"rate": "Rate (Hz)", "truth": "True sources"} | {key: each[0] for key, each in COLUMNS.items()}
+_TITLES = {"rate": "Rate (Hz)", "truth": "True sources"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Table:
     left_out: int
 
 
-def tables_of(record: Mapping[str, Any]) -> list[Table]:
+def tables_of(record: Mapping[str, Any], columns: Columns) -> list[Table]:
     """A table for each list of records, one for the loose values, one for each group, and the settings."""
     lists, groups, loose = [], [], {}
     for key, value in record.items():
@@ -43,17 +47,21 @@ def tables_of(record: Mapping[str, Any]) -> list[Table]:
         if isinstance(value, Mapping):
             groups.append(_named_values(key, value))
         elif isinstance(value, list) and isinstance(value[0], Mapping):
-            lists.append(_records(key, value))
+            lists.append(_records(key, value, columns))
         else:
             loose[key] = value
     return [*lists, *[_named_values("result", loose)] * bool(loose), *groups, _settings(record["settings"])]
 
 
-def _records(key: str, records: Sequence[Mapping[str, Any]]) -> Table:
+def _records(key: str, records: Sequence[Mapping[str, Any]], columns: Columns) -> Table:
+    def cell(name: str, value: Any) -> str:
+        return format(value, columns[name][1]) if name in columns and isinstance(value, float) else _words(value)
+
     shown = records[:MOST_ROWS]
-    columns = list(dict.fromkeys(column for record in shown for column in record))
-    rows = [[_cell(column, record.get(column)) for column in columns] for record in shown]
-    return Table(_title(key), [_title(column) for column in columns], rows, len(records) - len(shown))
+    names = list(dict.fromkeys(name for record in shown for name in record))
+    header = [columns[name][0] if name in columns else _title(name) for name in names]
+    rows = [[cell(name, record.get(name)) for name in names] for record in shown]
+    return Table(_title(key), header, rows, len(records) - len(shown))
 
 
 def _named_values(key: str, values: Mapping[str, Any]) -> Table:
@@ -66,11 +74,6 @@ def _settings(values: Mapping[str, Any]) -> Table:
     """Under the library's names and unrounded, so that the run can be repeated."""
     rows = [[name, "not set" if value is None else str(value)] for name, value in values.items()]
     return Table("Settings", [], rows, 0)
-
-
-def _cell(column: str, value: Any) -> str:
-    has_style = column in COLUMNS and isinstance(value, float)
-    return format(value, COLUMNS[column][1]) if has_style else _words(value)
 
 
 def _words(value: Any) -> str:

@@ -23,12 +23,16 @@ Labels = Mapping[int, str] | None
 _MOST_PLACES = 100_000
 
 
+def _as_it_is(value: Any) -> Any:
+    return value
+
+
 class _Spelling(NamedTuple):
     reading: Mapping[str, Any]
     """For `ArgumentParser.add_argument`."""
     words: Callable[[str, Any], list[str]]
     """Given the flag and the value. A value follows an equals sign, so that none can be taken for a flag."""
-    gather: Callable[[Any], Any] = lambda parsed: parsed
+    gather: Callable[[Any], Any] = _as_it_is
 
 
 def reading_of(setting: Setting) -> dict[str, Any]:
@@ -36,11 +40,24 @@ def reading_of(setting: Setting) -> dict[str, Any]:
     return {**_spelling(setting).reading, **({"metavar": setting.metavar} if setting.metavar else {})}
 
 
-def value_of(setting: Setting, parsed: Any) -> Any:
+def value_of(setting: Setting, read: Any) -> Any:
     """Checked under the flag's name, so that a complaint uses the word that was typed."""
-    value = setting.default if parsed is None else _spelling(setting).gather(parsed)
+    value = setting.default if read is None else _spelling(setting).gather(read)
     replace(setting, name=setting.flag).check(value)
     return value
+
+
+def fits_a_line(setting: Setting) -> bool:
+    """Whether `typed` and `parsed` serve for it, as a field of a form needs."""
+    return _spelling(setting).gather is _as_it_is
+
+
+def typed(setting: Setting, value: Any) -> str:
+    return "" if value == setting.default else _spelling(setting).words("", value)[0].removeprefix("=")
+
+
+def parsed(setting: Setting, text: str) -> Any:
+    return _spelling(setting).reading.get("type", str)(text)
 
 
 def words_for(record: SettingsRecord, beside: SettingsRecord | None = None) -> list[str]:
@@ -114,6 +131,6 @@ _SPELLINGS: Mapping[Any, _Spelling] = {
     Mapping[int, str]: _Spelling(
         {"type": _labels, "action": "append", "metavar": "N=TEXT"},
         lambda flag, names: [f"{flag}={place + 1}={name}" for place, name in sorted(names.items())],
-        lambda parsed: {place: name for each in parsed for place, name in each.items()},
+        lambda read: {place: name for each in read for place, name in each.items()},
     ),
 }

@@ -54,9 +54,5 @@ class Recipe:
         return replace(self, files=()).with_options(**dict.fromkeys(self.further_files, ()))
 
     def _options_of(self, kind: Any) -> dict[str, Any]:
-        given = self.options.changed
-        return {
-            each.name: given[each.name]
-            for each in self.options.declared()
-            if each.type == kind and given.get(each.name)
-        }
+        names = (each.name for each in self.options.declared() if each.type == kind)
+        return {name: value for name in names if (value := getattr(self.options, name))}

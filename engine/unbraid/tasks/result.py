@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from unbraid.data.findings import Finding, listing
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, finish
-from unbraid.data.state import Stateful
+from unbraid.data.state import Stateful, plain
 from unbraid.data.verdict import Verdict
 from unbraid.files.naming import PathName, as_text
 from unbraid.files.results.folder import ResultsFolder
@@ -127,14 +127,14 @@ class TaskResult(Stateful, ABC):
         )
 
     def export(
-        self, destination: Destination, notes: Facts = {}, figures: Sequence[Figure] | None = None
+        self, destination: Destination, notes: Mapping[str, Any] = {}, figures: Sequence[Figure] | None = None
     ) -> Job[list[Path]]:
         """`save`, with progress. `notes` go into report.json, and `figures` replace its own on the web page."""
         format = destination.format_among(self.formats)
         folder = folder_for(destination, self.file_names(format), self.origins)
         with folder.staging() as staged:
             written = yield from self.write(staged, format)
-            record = self.record() | (written or {}) | notes
+            record = self.record() | (written or {}) | dict(notes)
             if destination.report:
                 yield from self.write_page(staged / WEB_PAGE, record, figures)
             write_report(staged, self.task, record)
@@ -147,7 +147,7 @@ class TaskResult(Stateful, ABC):
             "verdict": str(verdict),
             "trusted": verdict.trusted,
             "findings": [asdict(finding) for finding in self.findings],
-            "settings": asdict(self.settings),
+            "settings": plain(self.settings, as_text),
             **({"input": describe_input(self.origins[0])} if self.origins else {}),
             **self.facts(),
         }
@@ -169,9 +169,12 @@ class TaskResult(Stateful, ABC):
 
 
 def folder_for(destination: Destination, names: Sequence[str], origins: Iterable[Mixture]) -> ResultsFolder:
-    inputs = [path for each in origins for path in (*each.paths, *each.storage.companions)]
     everything = [*names, *[WEB_PAGE] * destination.report, REPORT]
-    return ResultsFolder(destination.path, everything, inputs, destination.overwrite)
+    return ResultsFolder(destination.path, everything, input_paths(origins), destination.overwrite)
+
+
+def input_paths(origins: Iterable[Mixture]) -> list[Path]:
+    return [path for each in origins for path in (*each.paths, *each.storage.companions)]
 
 
 def heads_of(inputs: Mapping[str, Mixture | Stream]) -> dict[str, Mixture]:

@@ -1,4 +1,4 @@
-from unbraid_app.window.separate.batch_dialog import BatchDialog
+from unbraid_app.window.widgets.batch_dialog import BatchDialog
 
 
 def test_the_window_runs_a_batch_with_the_pages_settings(shell, separated, settle, recording, tmp_path):
@@ -14,5 +14,5 @@ def test_the_window_runs_a_batch_with_the_pages_settings(shell, separated, settl
     assert shown[0][:2] == ["bad.wav", "failed"]
     assert "cannot be read as sound" in shown[0][2]
     assert shown[1] == ["mix.wav", "done", "Converged: 2 sources in 3 channels."]
-    assert "1 separated and 1 failed." in dialog.note.text()
+    assert "1 done and 1 failed." in dialog.note.text()
     assert (tmp_path / "out" / "mix_wav" / "source_02.wav").exists()

@@ -10,8 +10,9 @@ from PIL import Image
 
 import unbraid
 from signals import laplace_sources, mix, worst_match
-from unbraid.batches import pools, work
+from unbraid.batches import pools
 from unbraid.compute import threads
+from unbraid.files import loading
 from unbraid_app.main import main
 
 
@@ -51,7 +52,7 @@ def test_each_file_gets_what_separate_gives_and_a_bad_one_stops_nothing(folder, 
         *((f"s{number}.npy", "done") for number in (1, 2, 10)),
     ]
     assert set(seen) == set(summary.rows)
-    assert str(summary) == "3 separated and 1 failed."
+    assert str(summary) == "3 done and 1 failed."
     for number in (1, 2, 10):
         saved = np.load(output / f"s{number}_npy" / "sources.npy")
         assert worst_match(laplace_sources(3, 4000, number), saved) > 0.99
@@ -67,10 +68,10 @@ def test_a_batch_in_which_every_file_fails_still_says_why(folder, output):
 
 
 def test_a_fault_of_the_program_in_one_file_stops_nothing(folder, output, monkeypatch):
-    def read(paths, reading, read_files=work.read_files):
+    def read(paths, reading, read_files=loading.read_files):
         return 1 / 0 if paths[0].name == "s2.npy" else read_files(paths, reading)
 
-    monkeypatch.setattr(work, "read_files", read)
+    monkeypatch.setattr(loading, "read_files", read)
     assert statuses(unbraid.batch(folder, output)) == {
         "s1.npy": "done",
         "s2.npy": "failed",
@@ -113,7 +114,7 @@ def test_files_that_no_batch_made_are_kept(folder, output):
 def test_a_stopped_batch_leaves_whole_results_and_carries_on(folder, output, monkeypatch):
     second_is_running = threading.Event()
 
-    def read(paths, reading, read_files=work.read_files):
+    def read(paths, reading, read_files=loading.read_files):
         while paths[0].name == "s2.npy":
             second_is_running.set()
             yield
@@ -124,7 +125,7 @@ def test_a_stopped_batch_leaves_whole_results_and_carries_on(folder, output, mon
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(work, "read_files", read)
+        patch.setattr(loading, "read_files", read)
         with pytest.raises(KeyboardInterrupt):
             unbraid.batch(folder, output, at_once=1, progress=interrupt)
     assert {path.name for path in output.iterdir()} == {"s1_npy", "summary.csv"}
@@ -163,12 +164,12 @@ def test_the_room_method_and_names_that_differ_only_in_their_ending(tmp_path, ou
 
 
 def test_files_at_once_share_the_cores(folder, output, monkeypatch):
-    def read(*arguments, read_files=work.read_files):
+    def read(*arguments, read_files=loading.read_files):
         shares.append(threads.cores())
         return read_files(*arguments)
 
     shares = []
-    monkeypatch.setattr(work, "read_files", read)
+    monkeypatch.setattr(loading, "read_files", read)
     monkeypatch.setattr(threads, "CORES", 2)
     unbraid.batch(folder, output / "a")
     unbraid.batch(folder, output / "b", at_once=1)
@@ -213,7 +214,7 @@ def test_a_dask_cluster_gives_the_same_results(folder, output):
         (("study/s1.npy", "out"), {}, "not a folder"),
         (("study", "study"), {}, "choose another"),
         (("study", "out"), {"pattern": "*.edf"}, "no file named"),
-        (("study", "out"), {"format": "doc"}, "format must be"),
+        (("study", "out"), {"format": "doc"}, "cannot be saved as doc"),
     ],
 )
 def test_a_batch_that_makes_no_sense_is_refused(folder, output, places, settings, cause):
@@ -225,7 +226,7 @@ def test_a_batch_that_makes_no_sense_is_refused(folder, output, places, settings
 def test_the_command_says_what_is_not_done(folder, output, capsys):
     command = ["batch", str(folder), "-o", str(output)]
     assert main(command) == 0
-    assert "3 separated." in capsys.readouterr().out
+    assert "3 done." in capsys.readouterr().out
     assert main([*command, "--components", "2"]) == 2
     assert "s1.npy: The settings have changed (n_components)" in capsys.readouterr().err
     assert main([*command, "--components", "2", "--overwrite"]) == 0

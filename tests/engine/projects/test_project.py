@@ -15,10 +15,9 @@ from unbraid.data.progress import finish
 from unbraid.files.atomic import ResultsExist
 from unbraid.projects.packing import pack, unpack
 from unbraid.projects.project import Project
-from unbraid.projects.recipe import Recipe
 from unbraid.projects.repeating import as_command
 from unbraid.projects.work import Work
-from unbraid.separation.settings import SeparationSettings
+from unbraid.tasks.listing import recipe_for
 
 KILLED_IN_A_SAVE = """
 import os, pathlib, sys
@@ -34,9 +33,7 @@ for _ in project.saving(path):
 
 
 def work_on(path):
-    mixture = unbraid.load(path)
-    recipe = Recipe.on(mixture, "separate", SeparationSettings())
-    return Work("one", path.name, "Done.", recipe, {"mixture": mixture}, {"mean": mixture.data.mean(axis=0)})
+    return Work(path.name, recipe_for("separate", path), {"mixture": unbraid.load(path)}, id="one")
 
 
 @pytest.fixture
@@ -108,7 +105,7 @@ def test_what_another_window_has_saved_is_not_replaced_unasked(project, tmp_path
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"format_version": 2}, "later version"), ({"runs": [{}]}, "damaged"), ({}, "damaged")],
+    [({"format_version": 3}, "later version"), ({"runs": [{}]}, "damaged"), ({}, "damaged")],
 )
 def test_a_later_or_damaged_project_is_refused(project, tmp_path, change, cause):
     with ZipFile(project.path) as whole, ZipFile(tmp_path / "bad.unbraid", "w") as bad:
@@ -120,7 +117,7 @@ def test_a_later_or_damaged_project_is_refused(project, tmp_path, change, cause)
 def test_a_pack_keeps_values_exactly(tmp_path):
     axis, notes = Axis("Day", np.array(["Mon", "Tue"], object)), [Annotation(0.1, None, "<b>")]
     mixture = Mixture(np.eye(2, dtype=np.float32), axis=axis, annotations=notes, start=datetime(2020, 1, 2))
-    pack({1: (mixture, mixture, -np.inf)}, tmp_path / "pack")
+    pack({1: [mixture, mixture, -np.inf]}, tmp_path / "pack")
     one, same, number = unpack(tmp_path / "pack", tmp_path)[1]
     assert one is same
     assert (number, one.annotations, one.start, one.data.dtype) == (-np.inf, notes, mixture.start, np.float32)
@@ -131,7 +128,7 @@ def test_a_pickle_in_a_pack_is_not_read(tmp_path):
     np.save(pickled := io.BytesIO(), np.array([{}]), allow_pickle=True)
     with ZipFile(tmp_path / "pack", "w") as archive:
         archive.writestr("0.npy", pickled.getvalue())
-        archive.writestr("value.json", json.dumps({"value": {"array": "0.npy"}, "records": []}))
+        archive.writestr("value.json", json.dumps({"format_version": 2, "value": {"array": "0.npy"}, "mixtures": []}))
     with pytest.raises(ValueError, match="allow_pickle"):
         unpack(tmp_path / "pack", tmp_path)
 

@@ -1,5 +1,7 @@
 """The same settings over a folder: choose, run, and watch the table fill."""
 
+from typing import Any
+
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QColor, QDesktopServices
 from PySide6.QtWidgets import (
@@ -14,15 +16,14 @@ from PySide6.QtWidgets import (
 
 from unbraid.batches.run import run_batch
 from unbraid.batches.settings import BatchSettings
-from unbraid.batches.summary import TITLES, Row, Summary
-from unbraid.batches.work import Recipe
+from unbraid.batches.summary import TITLES, BatchRow, BatchSummary
+from unbraid.tasks.destination import Destination
+from unbraid.tasks.listing import task_named
+from unbraid.tasks.recipe import Recipe
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Progress
 from unbraid.files.atomic import ResultsExist
-from unbraid.files.formats import ALL_FORMATS
 from unbraid.files.settings import ReadingSettings
-from unbraid.separation.settings import SeparationSettings
-from unbraid_app.window.separate.jobs import Input
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import (
     STRETCH,
@@ -43,7 +44,6 @@ from unbraid_app.window.widgets.figures import Figures
 from unbraid_app.window.widgets.settings_form import SettingsForm
 from unbraid_app.window.widgets.status import explain
 from unbraid_app.window.worker import Worker
-from unbraid_app.window.workspace import SIDEBAR_PX
 
 _SHOWN = ("File", "Status", "Method", "Seconds", "Message")
 _ADVICE = "Each recording gets a folder of results. Those that are done already are not done again."
@@ -53,20 +53,23 @@ class BatchDialog(QDialog):
     faulted = Signal(str, str)
     """An unexpected error's message and details."""
 
-    def __init__(self, parent: QWidget, settings: SeparationSettings, loaded: Input | None) -> None:
-        """It starts from the page's settings, and from the folder of the recording that is open there."""
+    def __init__(self, parent: QWidget, recipe: Recipe) -> None:
+        """It starts from the page's choices, and from the folder of the recording that is open there."""
         super().__init__(parent)
-        self.setWindowTitle("Batch")
+        self.setWindowTitle(f"Batch: {recipe.task}")
+        self._task = recipe.task
         self.resize(1080, 600)
         self.worker = Worker(self)
-        self.folder = FolderField("Recordings", "The folder whose recordings are separated, each by itself.")
+        self.folder = FolderField("Recordings", "The folder whose recordings are taken, each by itself.")
         self.output = FolderField("Results", "Where each recording gets a folder of its own.")
-        self.format = format_box([None, *ALL_FORMATS], None, nothing="By the kind of input")
-        explained(self.format, "The kind of file for the sources.", "Format")
+        self.format = format_box([None, *task_named(recipe.task).formats], None, nothing="By the kind of input")
+        explained(self.format, "The kind of file for the results.", "Format")
         self.replace = QCheckBox("Replace outdated results")
         self.replace.setToolTip(tooltip("Those made from an input or with settings that have since changed."))
         self.choice, self.reading = SettingsForm(BatchSettings), SettingsForm(ReadingSettings)
-        self.form = SettingsForm(SeparationSettings)
+        self.form, self.options = SettingsForm(type(recipe.settings)), SettingsForm(type(recipe.options))
+        self.report = QCheckBox("A web page for each")
+        self.report.setToolTip(tooltip("Also save report.html, with the verdict, figures and sounds."))
         self.table, self.meter = Figures("Summary"), QProgressBar(textVisible=False)
         self.meter.setAccessibleName("Progress")
         self.note = label(_ADVICE, "muted", wrap=True)
@@ -81,10 +84,11 @@ class BatchDialog(QDialog):
         self.worker.state_changed.connect(self._follow_worker)
         self.finished.connect(self.worker.stop)
         self.finished.connect(self.deleteLater)
-        self.form.show_settings(settings)
-        if loaded and loaded.mixture.paths:
-            self.folder.show_path(loaded.mixture.paths[0].parent)
-            self.reading.show_settings(ReadingSettings(**loaded.mixture.storage.choices))
+        self.form.show_settings(recipe.settings)
+        self.options.show_settings(recipe.without_files().options)
+        self.reading.show_settings(recipe.reading)
+        if recipe.files:
+            self.folder.show_path(recipe.files[0].parent)
         self._follow_worker()
 
     def reject(self) -> None:
@@ -94,15 +98,15 @@ class BatchDialog(QDialog):
             super().reject()
 
     def _arrange(self) -> None:
-        forms: dict[str, QWidget] = {"Files": self.choice, "Settings": self.form, "Reading": self.reading}
-        parts = (column(label(title, "heading"), form) for title, form in forms.items())
+        forms: dict[str, SettingsForm[Any]] = {"Files": self.choice, "Choices": self.options, "Settings": self.form, "Reading": self.reading}
+        parts = (column(label(title, "heading"), form) for title, form in forms.items() if form.editors)
         self._sidebar = card(column(scrolling(column(*parts, STRETCH, spacing=16)), margins=(12, 10, 12, 12)))
-        self._sidebar.setFixedWidth(SIDEBAR_PX)
+        self._sidebar.setFixedWidth(270)
         places = QFormLayout(verticalSpacing=8)
         places.setContentsMargins(0, 0, 0, 0)
         places.addRow("Recordings", self.folder)
         places.addRow("Results", self.output)
-        places.addRow("Format", row(self.format, 12, self.replace, STRETCH))
+        places.addRow("Format", row(self.format, 12, self.report, 12, self.replace, STRETCH))
         self._places = holder(places)
         self.table.show_rows(_SHOWN, [])
         self.table.setWordWrap(False)
@@ -117,7 +121,7 @@ class BatchDialog(QDialog):
 
     def _suggest_output(self) -> None:
         if (folder := self.folder.path) and not self.output.line.isModified():
-            self.output.show_path(folder.parent / f"{folder.name} sources")
+            self.output.show_path(folder.parent / f"{folder.name} results")
 
     def _run_or_stop(self) -> None:
         if self.worker.busy:
@@ -125,18 +129,19 @@ class BatchDialog(QDialog):
             self._say("Stopped. Run carries on from here.")
             return
         try:
-            settings, reading, choice = self.form.settings(), self.reading.settings(), self.choice.settings()
+            settings, options, reading = (each.settings() for each in (self.form, self.options, self.reading))
+            recipe, choice = Recipe(self._task, settings, options, reading=reading), self.choice.settings()
             if not (self.folder.path and self.output.path):
                 raise InputError("Choose the folder of recordings, and one for the results.")
         except InputError as error:
             self._on_failure(error)
             return
-        recipe = Recipe(settings, reading, self.format.currentData(), self.replace.isChecked())
+        saving = self.format.currentData(), self.replace.isChecked(), self.report.isChecked()
         self.table.setRowCount(0)
-        job = run_batch(self.folder.path, self.output.path, recipe, choice, may_spawn=True)
+        job = run_batch(self.folder.path, Destination(self.output.path, *saving), recipe, choice, may_spawn=True)
         self.worker.start(job, self._conclude)
 
-    def _add_rows(self, rows: list[Row]) -> None:
+    def _add_rows(self, rows: list[BatchRow]) -> None:
         first = self.table.rowCount()
         self.table.setRowCount(first + len(rows))
         for down, each in enumerate(rows, first):
@@ -150,7 +155,7 @@ class BatchDialog(QDialog):
                     item.setForeground(QColor(THEME.colours.warning))
                 self.table.setItem(down, across, item)
 
-    def _conclude(self, summary: Summary) -> None:
+    def _conclude(self, summary: BatchSummary) -> None:
         self.table.setRowCount(0)
         self._add_rows(sorted(summary.rows, key=lambda each: each.ok))
         self._follow_worker()

@@ -1,5 +1,6 @@
 """A form for any settings record, made from its declared fields."""
 
+from argparse import ArgumentTypeError
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 
 from unbraid.data.errors import InputError
 from unbraid.data.settings import Setting, SettingsRecord
+from unbraid.tasks.flags import fits_a_line, parsed, typed
 from unbraid_app.window.widgets.basics import button, column, explained, label, narrow_choice
 
 Record = TypeVar("Record", bound=SettingsRecord)
@@ -18,24 +20,24 @@ class SettingsForm(QWidget, Generic[Record]):
     def __init__(self, record: type[Record], choices: Mapping[str, tuple[str, ...]] = {}) -> None:
         """`choices` turns text fields into lists whose entries depend on the data, with the default first."""
         super().__init__()
-        self._record = record
+        self._record, self._shown = record, list(filter(fits_a_line, record.declared()))
         self.editors = {
             each.name: _editor(
                 replace(each, choices=own, default=own[0]) if (own := choices.get(each.name)) else each
             )
-            for each in record.declared()
+            for each in self._shown
         }
         self.advanced = self._section(advanced=True)
         self.fold = button("Show advanced settings", self._toggle_advanced, "link")
         self.setLayout(column(self._section(advanced=False), self.fold, self.advanced, spacing=6))
         self.advanced.hide()
-        if not any(setting.advanced for setting in record.declared()):
+        if not any(setting.advanced for setting in self._shown):
             self.fold.hide()
 
     def settings(self) -> Record:
         """What the form holds. Raises `InputError`, naming the field as the form does."""
         return self._record(
-            **{each.name: _read(each, self.editors[each.name]) for each in self._record.declared()}
+            **{each.name: _read(each, self.editors[each.name]) for each in self._shown}
         )
 
     def fill(self, name: str, text: str) -> None:
@@ -51,14 +53,14 @@ class SettingsForm(QWidget, Generic[Record]):
                 editor.setPlaceholderText(hint)
 
     def show_settings(self, settings: Record) -> None:
-        for setting in self._record.declared():
+        for setting in self._shown:
             editor, value = self.editors[setting.name], getattr(settings, setting.name)
             if isinstance(editor, QCheckBox):
                 editor.setChecked(value)
             elif isinstance(editor, QComboBox):
                 editor.setCurrentText(value or "off")
             else:
-                editor.setText("" if value == setting.default else str(value))
+                editor.setText(typed(setting, value))
 
     def offer_only(self, names: Collection[str]) -> None:
         for form in self.findChildren(QFormLayout):
@@ -71,7 +73,7 @@ class SettingsForm(QWidget, Generic[Record]):
         form = QFormLayout(section, verticalSpacing=6)
         form.setContentsMargins(0, 0, 0, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for setting in self._record.declared():
+        for setting in self._shown:
             if setting.advanced == advanced:
                 name, editor = label(setting.label), self.editors[setting.name]
                 name.setMinimumWidth(70)
@@ -100,7 +102,8 @@ def _editor(setting: Setting) -> Editor:
             choices.addItem(choice, choice)
         choices.setCurrentText(setting.default or "off")
         return choices
-    line = QLineEdit(placeholderText="auto" if setting.default is None else str(setting.default))
+    is_stated = isinstance(setting.default, str | int | float)
+    line = QLineEdit(placeholderText=str(setting.default) if is_stated else "auto" if setting.default is None else "")
     line.setAcceptDrops(False)  # A file dropped here is meant for the window.
     return line
 
@@ -114,7 +117,9 @@ def _read(setting: Setting, editor: Editor) -> Any:
     if text.lower() in ("", editor.placeholderText()):
         return setting.default
     try:
-        value = setting.type(text)
+        value = parsed(setting, text)
+    except ArgumentTypeError as error:
+        raise InputError(f"{setting.label}: {error}.") from None
     except ValueError:
         example = (
             "a whole number in plain digits" if setting.type is int else "a number such as 0.001 or 1e-3"
