@@ -10,7 +10,6 @@ import soundfile
 from PIL import Image
 from PySide6.QtWidgets import QApplication
 
-from unbraid.data.progress import finish
 from unbraid.files.settings import ReadingSettings
 from unbraid_app.window.shell import Shell
 from unbraid_app.window.tabs import TABS
@@ -46,9 +45,9 @@ def exported(shell, folder):
     """What Export would save of the run in front, without the plots."""
     page = shell.host.page
     part, asked = getattr(page, "pane", page), []
-    part.exporter.ask = asked.append
+    part.exporter.ask = lambda result, *_: asked.append(result)
     part.export.trigger()
-    finish(asked[0].write(folder, "csv" if "csv" in asked[0].formats else asked[0].formats[0], False))
+    asked[0].save(folder, "csv" if "csv" in asked[0].formats else None)
     return folder
 
 

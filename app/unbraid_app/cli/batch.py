@@ -40,7 +40,13 @@ def run(typed: Namespace) -> int:
     destination = Destination(typed.output, typed.format, typed.overwrite, typed.report)
     summary = watch(run_batch(typed.folder, destination, recipe, choice, may_spawn=True))
     table = [TITLES[:-1], *([str(cell) for cell in row.cells[:-1]] for row in summary.rows)]
-    print(*aligned(table, summary.path.name), "", f"{summary} The table is in {summary.path}", sep="\n")
+    filled = [column for column in zip(*table, strict=True) if any(column[1:])]
+    print(
+        *aligned(list(zip(*filled, strict=True)), summary.path.name),
+        "",
+        f"{summary} The table is in {summary.path}",
+        sep="\n",
+    )
     for row in summary.rows:
         if not row.ok:
             advice = " Add --overwrite to replace them." * (row.status == "outdated")

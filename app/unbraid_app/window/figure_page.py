@@ -2,8 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from unbraid.projects.work import Work
-from unbraid.tasks.listing import recipe_for
 from unbraid.tasks.result import TaskResult
 from unbraid.views.figures import Channels, Chart, Figure
 from unbraid.views.signals import Signals

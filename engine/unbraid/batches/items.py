@@ -15,7 +15,6 @@ from unbraid.files.naming import as_text, natural_order
 from unbraid.files.results.records import REPORT, read_report
 
 
-
 @dataclass(frozen=True)
 class BatchItem:
     """One mixture of a batch."""
@@ -33,7 +32,9 @@ class BatchItem:
         return 0
 
 
-def find_items(folder: Path, output: Path, settings: BatchSettings, endings: Collection[str]) -> list[BatchItem]:
+def find_items(
+    folder: Path, output: Path, settings: BatchSettings, endings: Collection[str]
+) -> list[BatchItem]:
     if not folder.is_dir():
         raise InputError(f"{folder}: this is not a folder. A batch takes a folder of recordings.")
     if folder.is_relative_to(output) and (folder == output or settings.subfolders != "skip"):
@@ -44,7 +45,9 @@ def find_items(folder: Path, output: Path, settings: BatchSettings, endings: Col
         if settings.subfolders != "join":
             # The ending stays in the name, so that a.wav and a.flac never share results.
             items += [
-                BatchItem(_name(within / path.name), (path,), output / within / f"{path.stem}_{path.suffix[1:]}")
+                BatchItem(
+                    _name(within / path.name), (path,), output / within / f"{path.stem}_{path.suffix[1:]}"
+                )
                 for path in paths
             ]
         elif paths and place != folder:
@@ -57,7 +60,9 @@ def find_items(folder: Path, output: Path, settings: BatchSettings, endings: Col
     return sorted(items, key=lambda item: natural_order(Path(item.name)))
 
 
-def _listings(folder: Path, output: Path, settings: BatchSettings, endings: Collection[str]) -> Iterator[tuple[Path, list[Path]]]:
+def _listings(
+    folder: Path, output: Path, settings: BatchSettings, endings: Collection[str]
+) -> Iterator[tuple[Path, list[Path]]]:
     """Each folder to take, with its recordings. Hidden things and Unbraid's own results are passed over."""
 
     def refuse(error: OSError) -> None:
@@ -83,7 +88,11 @@ def _listings(folder: Path, output: Path, settings: BatchSettings, endings: Coll
 
 
 def _is_ours(folder: Path, output: Path) -> bool:
-    return folder == output or is_summary(folder / SUMMARY) or read_report(folder / REPORT).get("program") == "unbraid"
+    return (
+        folder == output
+        or is_summary(folder / SUMMARY)
+        or read_report(folder / REPORT).get("program") == "unbraid"
+    )
 
 
 def _name(path: Path) -> str:

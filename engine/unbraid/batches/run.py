@@ -17,8 +17,8 @@ from unbraid.batches.work import failure, work_on
 from unbraid.compute import threads
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Progress, finish
-from unbraid.files.atomic import ResultsExist
 from unbraid.data.settings import takes_settings
+from unbraid.files.atomic import ResultsExist
 from unbraid.files.naming import PathName
 from unbraid.files.results.folder import ResultsFolder
 from unbraid.files.settings import ReadingSettings
@@ -85,7 +85,9 @@ def batch(
     if settings:
         raise InputError(f"A batch of {task} has no setting {min(settings)!r}.")
     recipe = Recipe(task, chosen, options, reading=reading)
-    job = run_batch(Path(folder), Destination(Path(output), format, overwrite, report), recipe, choice, executor)
+    job = run_batch(
+        Path(folder), Destination(Path(output), format, overwrite, report), recipe, choice, executor
+    )
     return finish(job, lambda row: progress(row) if progress and isinstance(row, BatchRow) else None)
 
 

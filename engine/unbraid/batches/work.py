@@ -5,7 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,13 @@ from unbraid.batches.items import BatchItem
 from unbraid.batches.summary import BatchRow, RowStatus
 from unbraid.compute.threads import keeping_to, single_threaded_blas
 from unbraid.data.errors import InputError
-from unbraid.data.progress import Job, finish
+from unbraid.data.progress import finish
+from unbraid.data.state import plain
 from unbraid.files.atomic import ResultsExist
 from unbraid.files.checksums import quick_checksum
 from unbraid.files.failures import cause_of, check_readable
-from unbraid.data.state import plain
 from unbraid.files.naming import as_text
 from unbraid.files.results.records import MODEL, REPORT, WEB_PAGE, read_report
-from unbraid.files.settings import ReadingSettings
 from unbraid.tasks.destination import Destination
 from unbraid.tasks.listing import recipe_for, task_named
 from unbraid.tasks.recipe import Recipe
@@ -43,11 +42,15 @@ def work_on(item: BatchItem, recipe: Recipe, destination: Destination, cores: in
 
     try:
         check_lease()
-        job = _bring_up_to_date(item, replace(recipe, files=item.paths), replace(destination, path=item.results))
+        job = _bring_up_to_date(
+            item, replace(recipe, files=item.paths), replace(destination, path=item.results)
+        )
         with keeping_to(cores), single_threaded_blas:
             return finish(job, check_lease)
     except ResultsExist:
-        return BatchRow(item.name, item.results, "outdated", "Its folder holds other results, which were kept.")
+        return BatchRow(
+            item.name, item.results, "outdated", "Its folder holds other results, which were kept."
+        )
     except Exception as error:
         return failure(item, error)
 
@@ -75,7 +78,9 @@ def _bring_up_to_date(item: BatchItem, recipe: Recipe, destination: Destination)
         if not (change := _change(earlier, origin, recipe, destination)):
             return _row(item, "kept", earlier)
         if not destination.overwrite:
-            return replace(_row(item, "outdated", earlier), message=f"{change} Its earlier results were kept.")
+            return replace(
+                _row(item, "outdated", earlier), message=f"{change} Its earlier results were kept."
+            )
 
     task = task_named(recipe.task)
     run = task((yield from task.read(recipe)), recipe.settings, recipe.options)
@@ -92,7 +97,9 @@ def _bring_up_to_date(item: BatchItem, recipe: Recipe, destination: Destination)
 def _choices(recipe: Recipe) -> dict[str, Any]:
     """All that shapes the results, as report.json gives it back. Files count by their checksums instead."""
     own = plain(recipe.settings, as_text) | plain(recipe.without_files().options, as_text)
-    reading = {name + " to read" * (name in own): each for name, each in plain(recipe.reading, as_text).items()}
+    reading = {
+        name + " to read" * (name in own): each for name, each in plain(recipe.reading, as_text).items()
+    }
     return dict(json.loads(json.dumps(own | reading | dict.fromkeys(recipe.models))))
 
 

@@ -14,10 +14,10 @@ from unbraid.data.errors import InputError
 from unbraid.data.progress import Job, Progress
 from unbraid.files.atomic import replacing
 from unbraid.files.failures import check_readable, reading, writing
+from unbraid.files.format_1 import projects as format_1
 from unbraid.files.limits import check_limit
 from unbraid.projects.entry import Entry
 from unbraid.projects.packing import FORMAT_VERSION
-from unbraid.files.format_1 import projects as format_1
 
 MANIFEST = "project.json"
 _MEMBER = re.compile(r"packs/[0-9a-f]{64}\.zip|inputs/[0-9a-f]{64}(/[^/.][^/]*)?")

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from unbraid.cleaning.edits import Edits
-from unbraid.projects.input_files import InputFile
 from unbraid.data.state import plain
 from unbraid.files.settings import ReadingSettings
+from unbraid.projects.input_files import InputFile
 from unbraid.tasks.listing import task_named
 from unbraid.tasks.recipe import Recipe
 

@@ -11,6 +11,7 @@ from typing import Any
 from unbraid.cleaning.edits import Edits
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Job, Progress
+from unbraid.data.state import state_of
 from unbraid.data.storage import stamp_of
 from unbraid.files.atomic import ResultsExist, replacing, scratch_path
 from unbraid.files.checksums import sha256_of
@@ -21,7 +22,6 @@ from unbraid.projects.entry import Entry
 from unbraid.projects.input_files import InputFile, InputLost, copy_input
 from unbraid.projects.packing import pack, unpack
 from unbraid.projects.work import Work
-from unbraid.data.state import state_of
 from unbraid.tasks.listing import task_named
 from unbraid.tasks.task import Inputs
 
@@ -71,7 +71,9 @@ class Project:
         files = tuple(map(InputFile.at, dict.fromkeys(paths if recipe.files else ())))
         held = {} if recipe.files else {role: self._store(each) for role, each in mixtures.items()}
         yield Progress("Keeping the run", 0)
-        shapes = {role: list(each.data.shape) for role, each in work.inputs.items() if not isinstance(each, Stream)}
+        shapes = {
+            role: list(each.data.shape) for role, each in work.inputs.items() if not isinstance(each, Stream)
+        }
         result = self._store({"shapes": shapes, "result": state_of(work.result)}, work.inputs, recipe.paths)
         entry = Entry(
             id=work.id,

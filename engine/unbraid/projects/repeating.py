@@ -25,8 +25,12 @@ def as_command(entry: Entry, powershell: bool = sys.platform == "win32") -> str:
     """One line for the run, and one for its removals."""
     quote, lines = _for_powershell if powershell else shlex.quote, []
     for recipe, output in _runs(entry):
-        flags = words_for(recipe.reading) + words_for(recipe.options) + words_for(recipe.settings, recipe.options)
-        lines.append(["unbraid", recipe.task, *map(str, recipe.files), *flags, *["-o", str(output)] * bool(output)])
+        flags = (
+            words_for(recipe.reading) + words_for(recipe.options) + words_for(recipe.settings, recipe.options)
+        )
+        lines.append(
+            ["unbraid", recipe.task, *map(str, recipe.files), *flags, *["-o", str(output)] * bool(output)]
+        )
     return "\n".join(" ".join(map(quote, words)) for words in lines)
 
 
@@ -44,10 +48,14 @@ def as_python(entry: Entry) -> str:
         lines.append(_call(f"{role} = unbraid.load", paths, recipe.reading.of_time.changed))
         options[role] = _Code(role)
     data = _Code("*data" if get_origin(load.return_annotation) is tuple else "data")
-    lines.append(_call(f"result = unbraid.{recipe.task}", [data], taken_by(perform) | recipe.settings.changed))
+    lines.append(
+        _call(f"result = unbraid.{recipe.task}", [data], taken_by(perform) | recipe.settings.changed)
+    )
     lines += [_call("result.save", [output], options)] * bool(output)
     for _, cleaned in removals:  # From the result at hand, with no second fit.
-        lines.append(_call("unbraid.save", [_Code(f"result.without({sorted(entry.edits.removed)})"), cleaned], {}))
+        lines.append(
+            _call("unbraid.save", [_Code(f"result.without({sorted(entry.edits.removed)})"), cleaned], {})
+        )
     return "\n".join(["import unbraid", "", *lines, ""])
 
 
@@ -73,7 +81,9 @@ def _runs(entry: Entry) -> list[tuple[Recipe, Path | None]]:
     if recipe.task == "clean":
         return [(edited(recipe), cleaned)]
     is_one_file = task_named(recipe.task).saves_one_file
-    runs: list[tuple[Recipe, Path | None]] = [(edited(recipe), unused("results", entry.cleaned_suffix * is_one_file))]
+    runs: list[tuple[Recipe, Path | None]] = [
+        (edited(recipe), unused("results", entry.cleaned_suffix * is_one_file))
+    ]
     return runs + [(edited(replace(recipe, task="clean", options=clean.options)), cleaned)] * bool(cleaned)
 
 

@@ -30,7 +30,9 @@ def drawn(figures: Iterable[Figure]) -> Job[list[Drawing]]:
             case Chart():
                 figure = Drawing(figure.title, _chart(figure), "image/svg+xml")
             case Channels(title, signals):
-                draw, most = (_pictures, _MOST_PICTURES) if signals.mixture.picture_shape else (_lanes, _MOST_LANES)
+                draw, most = (
+                    (_pictures, _MOST_PICTURES) if signals.mixture.picture_shape else (_lanes, _MOST_LANES)
+                )
                 image = yield from draw(signals, range(min(signals.count, most)))
                 note = f"1 to {most} of {signals.count:,}" * (signals.count > most)
                 figure = Drawing(title, image, "image/svg+xml", note, signals)
@@ -53,10 +55,15 @@ def _chart(chart: Chart) -> bytes:
     for tick in _ticks((low, high), 1 if chart.log else 0):
         y = float(_placed(tick, (low, high), (bottom, top + 14)))
         words = f"1e{tick:.0f}" if chart.log else f"{tick:z.6g}"
-        parts += [f'<path d="M70 {y:.1f}H{right}" stroke="#e4e8ee"/>', _text(65, y + 4, words, 'text-anchor="end"')]
+        parts += [
+            f'<path d="M70 {y:.1f}H{right}" stroke="#e4e8ee"/>',
+            _text(65, y + 4, words, 'text-anchor="end"'),
+        ]
     x, ys = curves.thinned(*across, right - 70)
     heights = _placed(ys.clip(low, high), (low, high), (bottom, top + 14))
-    parts += reversed([_line(_placed(x, across, (70, right)), *each) for each in zip(heights, _COLOURS, strict=False)])
+    parts += reversed(
+        [_line(_placed(x, across, (70, right)), *each) for each in zip(heights, _COLOURS, strict=False)]
+    )
     turned = f'text-anchor="middle" transform="translate(10 {top + 107}) rotate(-90)"'
     parts += [_text(0, 0, chart.y_label, turned, 30), *_axis(across, (70, right), bottom, chart.x_label)]
     return _svg(_NARROW, bottom + 40, parts)
@@ -68,7 +75,10 @@ def _lanes(signals: Signals, channels: range) -> Job[bytes]:
     x = _placed(waves.positions, (0, mixture.samples), room)
     for lane, values in zip(channels, waves.normalised(signals.least_peak), strict=False):
         middle = (lane + 0.5) * _LANE
-        parts += [_text(0, middle + 4, signals.names[lane]), _line(x, middle - 0.44 * _LANE * values, _COLOURS[0])]
+        parts += [
+            _text(0, middle + 4, signals.names[lane]),
+            _line(x, middle - 0.44 * _LANE * values, _COLOURS[0]),
+        ]
     first, last = ((signals.start + end) / (mixture.rate or 1) for end in (0, mixture.samples))
     parts += _axis((first, last), room, len(channels) * _LANE, "Time (s)" if mixture.rate else "Sample")
     return _svg(_WIDE, len(channels) * _LANE + 40, parts)
@@ -93,7 +103,9 @@ def _pictures(signals: Signals, channels: range) -> Job[bytes]:
 
 def _axis(span: Interval, room: Interval, y: float, title: str) -> list[str]:
     middle = 'text-anchor="middle"'
-    ticks = [_text(float(_placed(tick, span, room)), y + 16, f"{tick:z,.8g}", middle) for tick in _ticks(span)]
+    ticks = [
+        _text(float(_placed(tick, span, room)), y + 16, f"{tick:z,.8g}", middle) for tick in _ticks(span)
+    ]
     line = f'<path d="M{room[0]} {y}H{room[1]}" stroke="#8a94a0"/>'
     return [line, *ticks, _text(sum(room) / 2, y + 33, title, middle, 50)]
 

@@ -55,7 +55,9 @@ def tables_of(record: Mapping[str, Any], columns: Columns) -> list[Table]:
 
 def _records(key: str, records: Sequence[Mapping[str, Any]], columns: Columns) -> Table:
     def cell(name: str, value: Any) -> str:
-        return format(value, columns[name][1]) if name in columns and isinstance(value, float) else _words(value)
+        return (
+            format(value, columns[name][1]) if name in columns and isinstance(value, float) else _words(value)
+        )
 
     shown = records[:MOST_ROWS]
     names = list(dict.fromkeys(name for record in shown for name in record))

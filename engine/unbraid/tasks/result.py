@@ -146,7 +146,7 @@ class TaskResult(Stateful, ABC):
         return {
             "verdict": str(verdict),
             "trusted": verdict.trusted,
-            "findings": [asdict(finding) for finding in self.findings],
+            "findings": [asdict(finding) for finding in getattr(self, "findings", ())],
             "settings": plain(self.settings, as_text),
             **({"input": describe_input(self.origins[0])} if self.origins else {}),
             **self.facts(),

@@ -128,7 +128,9 @@ def test_a_pickle_in_a_pack_is_not_read(tmp_path):
     np.save(pickled := io.BytesIO(), np.array([{}]), allow_pickle=True)
     with ZipFile(tmp_path / "pack", "w") as archive:
         archive.writestr("0.npy", pickled.getvalue())
-        archive.writestr("value.json", json.dumps({"format_version": 2, "value": {"array": "0.npy"}, "mixtures": []}))
+        archive.writestr(
+            "value.json", json.dumps({"format_version": 2, "value": {"array": "0.npy"}, "mixtures": []})
+        )
     with pytest.raises(ValueError, match="allow_pickle"):
         unpack(tmp_path / "pack", tmp_path)
 

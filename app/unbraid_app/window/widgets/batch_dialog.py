@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
 from unbraid.batches.run import run_batch
 from unbraid.batches.settings import BatchSettings
 from unbraid.batches.summary import TITLES, BatchRow, BatchSummary
-from unbraid.tasks.destination import Destination
-from unbraid.tasks.listing import task_named
-from unbraid.tasks.recipe import Recipe
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Progress
 from unbraid.files.atomic import ResultsExist
 from unbraid.files.settings import ReadingSettings
+from unbraid.tasks.destination import Destination
+from unbraid.tasks.listing import task_named
+from unbraid.tasks.recipe import Recipe
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import (
     STRETCH,
@@ -62,7 +62,9 @@ class BatchDialog(QDialog):
         self.worker = Worker(self)
         self.folder = FolderField("Recordings", "The folder whose recordings are taken, each by itself.")
         self.output = FolderField("Results", "Where each recording gets a folder of its own.")
-        self.format = format_box([None, *task_named(recipe.task).formats], None, nothing="By the kind of input")
+        self.format = format_box(
+            [None, *task_named(recipe.task).formats], None, nothing="By the kind of input"
+        )
         explained(self.format, "The kind of file for the results.", "Format")
         self.replace = QCheckBox("Replace outdated results")
         self.replace.setToolTip(tooltip("Those made from an input or with settings that have since changed."))
@@ -98,7 +100,12 @@ class BatchDialog(QDialog):
             super().reject()
 
     def _arrange(self) -> None:
-        forms: dict[str, SettingsForm[Any]] = {"Files": self.choice, "Choices": self.options, "Settings": self.form, "Reading": self.reading}
+        forms: dict[str, SettingsForm[Any]] = {
+            "Files": self.choice,
+            "Choices": self.options,
+            "Settings": self.form,
+            "Reading": self.reading,
+        }
         parts = (column(label(title, "heading"), form) for title, form in forms.items() if form.editors)
         self._sidebar = card(column(scrolling(column(*parts, STRETCH, spacing=16)), margins=(12, 10, 12, 12)))
         self._sidebar.setFixedWidth(270)
@@ -138,7 +145,9 @@ class BatchDialog(QDialog):
             return
         saving = self.format.currentData(), self.replace.isChecked(), self.report.isChecked()
         self.table.setRowCount(0)
-        job = run_batch(self.folder.path, Destination(self.output.path, *saving), recipe, choice, may_spawn=True)
+        job = run_batch(
+            self.folder.path, Destination(self.output.path, *saving), recipe, choice, may_spawn=True
+        )
         self.worker.start(job, self._conclude)
 
     def _add_rows(self, rows: list[BatchRow]) -> None:

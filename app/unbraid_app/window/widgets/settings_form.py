@@ -36,9 +36,7 @@ class SettingsForm(QWidget, Generic[Record]):
 
     def settings(self) -> Record:
         """What the form holds. Raises `InputError`, naming the field as the form does."""
-        return self._record(
-            **{each.name: _read(each, self.editors[each.name]) for each in self._shown}
-        )
+        return self._record(**{each.name: _read(each, self.editors[each.name]) for each in self._shown})
 
     def fill(self, name: str, text: str) -> None:
         """Type into one of the form's text fields."""
@@ -103,7 +101,9 @@ def _editor(setting: Setting) -> Editor:
         choices.setCurrentText(setting.default or "off")
         return choices
     is_stated = isinstance(setting.default, str | int | float)
-    line = QLineEdit(placeholderText=str(setting.default) if is_stated else "auto" if setting.default is None else "")
+    line = QLineEdit(
+        placeholderText=str(setting.default) if is_stated else "auto" if setting.default is None else ""
+    )
     line.setAcceptDrops(False)  # A file dropped here is meant for the window.
     return line
 

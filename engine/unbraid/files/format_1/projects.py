@@ -26,7 +26,11 @@ def pack(tree: State, decode: Callable[[Any], Any], records: list[Any]) -> Any:
 
 def _without_tuples(tree: Any) -> Any:
     if isinstance(tree, dict):
-        return _without_tuples(tree["tuple"]) if "tuple" in tree else {key: _without_tuples(tree[key]) for key in tree}
+        return (
+            _without_tuples(tree["tuple"])
+            if "tuple" in tree
+            else {key: _without_tuples(tree[key]) for key in tree}
+        )
     return [_without_tuples(each) for each in tree] if isinstance(tree, list) else tree
 
 
