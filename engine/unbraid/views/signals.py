@@ -27,6 +27,8 @@ class Signals:
     """If the mixture is a stretch of a longer stream, the sample of that at which it starts."""
     behind: "Signals | None" = None
     """What these were made from. It is drawn behind them at the same scale, and sets how loud they play."""
+    is_spectral: bool = False
+    """Whether they are best seen as spectrograms."""
 
     is_costly = False
     """Whether even a sketch takes longer than a frame."""
