@@ -18,7 +18,7 @@ from unbraid.tasks.result import TaskResult, input_paths
 from unbraid.views.figures import Figure
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.saving import PLOT_FORMATS, render_plot
-from unbraid_app.window.reporting import drawing_of
+from unbraid_app.window.reporting import drawings_of
 from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import confirm
 from unbraid_app.window.widgets.export_dialog import ExportChoice, ExportDialog
@@ -58,7 +58,7 @@ class Exporter(QObject):
         except InputError as error:
             self._status.show_error(error)
             return
-        figures = [drawing_of(plot) for plot in plots if choice.report]
+        figures = drawings_of(plots) if choice.report else []
         self.write(partial(_write, result, choice, files, figures), self._report)
 
     def write(self, job: Callable[[bool], Job[Any]], then: Callable[[Any], None]) -> None:

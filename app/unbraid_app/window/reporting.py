@@ -1,4 +1,6 @@
-"""A plot in the window, as it goes on a report's web page: with the channels and the zoom that are in view."""
+"""The window's plots, as they go on a report's web page: with the channels and the zoom that are in view."""
+
+from collections.abc import Sequence
 
 from unbraid.views.figures import Drawing
 from unbraid_app.window.plots.canvas import Canvas
@@ -12,7 +14,13 @@ _WIDE_MM = 236
 _LANE_MM, _AXIS_MM, _PICTURE_ROW_MM = 14, 10, 66
 
 
-def drawing_of(plot: Canvas) -> Drawing:
+def drawings_of(plots: Sequence[Canvas]) -> list[Drawing]:
+    """A page has its inputs first, but a report its outputs."""
+    drawings = [_drawing(plot) for plot in plots]
+    return [each for each in reversed(drawings) if each.signals] + [each for each in drawings if not each.signals]
+
+
+def _drawing(plot: Canvas) -> Drawing:
     if not (isinstance(plot, ChannelView) and plot.signals):
         return Drawing(plot.name, render_plot(plot, "png", _SMALL), "image/png")
     shown = len(plot.visible_channels)
