@@ -8,6 +8,7 @@ from unbraid.views.signals import Signals
 from unbraid_app.window.player import Player
 from unbraid_app.window.plots.charts import LinePlot, framed
 from unbraid_app.window.plots.panel import ChannelPanel
+from unbraid_app.window.tab import Page, Tab
 from unbraid_app.window.task_page import TaskPage
 from unbraid_app.window.widgets.basics import card, column, row
 from unbraid_app.window.widgets.figures import Figures
@@ -16,7 +17,12 @@ from unbraid_app.window.widgets.status import Status
 
 
 class FigurePage(TaskPage[TaskResult]):
-    def __init__(self, status: Status) -> None:
+    @classmethod
+    def of(cls, tab: Tab, status: Status) -> Page:
+        return cls(status, *tab.tasks)
+
+    def __init__(self, status: Status, task: str) -> None:
+        self.task = task
         super().__init__(status)
         self.choices = SettingsForm(type(self.declared.options))
         self.table, self._player = Figures("Results"), Player(status, self)

@@ -1,30 +1,29 @@
 """The menu bar: what every task has, around the entries of the task in front."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from unbraid_app.window.help import KeysDialog, show_about
+from unbraid_app.window.host import Tabs
+from unbraid_app.window.opening import Opening
+from unbraid_app.window.projects.files import Projects
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import action
 from unbraid_app.window.widgets.splitter import Splitter
-
-if TYPE_CHECKING:
-    from unbraid_app.window.shell import Shell
 
 _THEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
 
 
 class Menus(QObject):
-    def __init__(self, shell: Shell) -> None:
+    def __init__(
+        self, shell: QMainWindow, tabs: Tabs, opening: Opening, projects: Projects, quit: Callable[[], None]
+    ) -> None:
         super().__init__(shell)
-        self._shell, opening = shell, shell.opening
+        self._shell, self._tabs, self._opening, self._projects = shell, tabs, opening, projects
         self.top = {
             name: shell.menuBar().addMenu(f"&{name}") for name in ("File", "Edit", "Run", "View", "Help")
         }
@@ -39,10 +38,10 @@ class Menus(QObject):
             opening.recent.menuAction(),
         ]
         self._demos = QMenu("&Demos", shell)
-        self._quit = action(self, "&Quit", shell.ask_to_close, "Ctrl+Q")
+        self._quit = action(self, "&Quit", quit, "Ctrl+Q")
         self._tasks, self._themes = QActionGroup(self), QActionGroup(self)
-        for place in range(shell.tabs.count()):
-            title, show = shell.tabs.tabText(place), partial(shell.tabs.setCurrentIndex, place)
+        for place in range(tabs.count()):
+            title, show = tabs.tabText(place), partial(tabs.setCurrentIndex, place)
             self._tasks.addAction(action(self, title, show, f"Ctrl+{place + 1}")).setCheckable(True)
         for choice, words in _THEMES.items():
             entry = self._themes.addAction(action(self, words, partial(THEME.choose, choice)))
@@ -65,24 +64,23 @@ class Menus(QObject):
         return (each for menu in self.top.values() for each in menu.actions() if each.isVisible())
 
     def follow_task(self) -> None:
-        shell = self._shell
-        host, runs = shell.host, shell.projects.runs
+        host, runs = self._tabs.host, self._projects.runs
         offered = host.page.menu_actions() if host.page and host.title else {}
         for stale in (*self._openers, *self._demos.actions()):
             stale.deleteLater()
         self._openers = [
-            action(self, each.title, partial(shell.open_with, each), icon=each.icon)
+            action(self, each.title, partial(self._opening.open_with, each), icon=each.icon)
             for each in host.tab.openers
         ]
         self._demos.clear()
         self._demos.addActions(
-            [action(self, each.title, partial(shell.open_demo, each)) for each in host.tab.demos]
+            [action(self, each.title, partial(self._opening.open_demo, each)) for each in host.tab.demos]
         )
-        self._tasks.actions()[shell.tabs.currentIndex()].setChecked(True)
+        self._tasks.actions()[self._tabs.currentIndex()].setChecked(True)
         sections: dict[str, list[Sequence[QAction]]] = {
             "File": [
                 [*self._open, *self._openers, self._demos.menuAction()],
-                shell.projects.menu_actions,
+                self._projects.menu_actions,
                 offered.get("File", []),
                 [self._quit],
             ],

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent
-from PySide6.QtWidgets import QMainWindow, QTabWidget
+from PySide6.QtWidgets import QMainWindow
 
-from unbraid_app.window.host import TabHost
-from unbraid_app.window.icons import icon
+from unbraid_app.window.host import TabHost, Tabs
 from unbraid_app.window.keys import ShortcutGuard
 from unbraid_app.window.menus import Menus
 from unbraid_app.window.opening import Opening
@@ -19,14 +17,10 @@ from unbraid_app.window.preferences import PREFERENCES
 from unbraid_app.window.projects.files import Projects
 from unbraid_app.window.recent import recent_files
 from unbraid_app.window.resources import APP_ICON
-from unbraid_app.window.tab import Offer, Opener, Page, Tab
-from unbraid_app.window.theme import THEME
+from unbraid_app.window.tab import Offer, Page, Tab
 from unbraid_app.window.widgets.basics import column, holder
 from unbraid_app.window.widgets.status import Status
 from unbraid_app.window.worker import Worker
-
-if TYPE_CHECKING:
-    from unbraid.projects.work import Work
 
 LEAST_FIRST_SIZE = QSize(1280, 720)
 FIRST_SHARE = 0.7
@@ -36,35 +30,28 @@ FIRST_SHARE = 0.7
 class Shell(QMainWindow):
     first_painted = Signal()
 
-    def __init__(self, tasks: Sequence[Tab]) -> None:
+    def __init__(self, tabs: Sequence[Tab]) -> None:
         super().__init__()
         self.setWindowIcon(QIcon(str(APP_ICON)))
         self.setAcceptDrops(True)
         self._take_place()
-        self.tasks, self.task_was_picked = tasks, False
         self._painted = False
         self._project_path: Path | None = None
         self.status = Status(self)
         self.setStatusBar(self.status.bar)
-        self.projects, self.opening = Projects(self, self.status), Opening(self)
-        self.projects.runs.reopened.connect(self._reopen)
+        self.tabs, self.projects = Tabs(tabs, self.status), Projects(self, self.status)
+        self.opening = Opening(self, self.status, self.tabs, self.projects)
+        self.projects.runs.reopened.connect(self.opening.reopen)
         self.projects.keeper.changed.connect(self._follow_project)
         self.opening.recent.changed.connect(self._offer_files)
         ShortcutGuard(self)
 
-        self._hosts = [TabHost(task, self.status) for task in tasks]
-        self.tabs = QTabWidget(documentMode=True, tabBarAutoHide=True)
-        self.tabs.tabBar().setDrawBase(False)
-        self.tabs.tabBar().setAccessibleName("Task")
         self.tabs.setCornerWidget(holder(column(self.projects.runs.button, margins=(0, 0, 0, 5))))
-        for host in self._hosts:
+        for host in self.tabs.hosts:
             self._add(host)
-        self.menus = Menus(self)
-        self.tabs.currentChanged.connect(self._pick_task)
+        self.menus = Menus(self, self.tabs, self.opening, self.projects, self.ask_to_close)
         self.tabs.currentChanged.connect(self._follow_host)
-        self.tabs.currentChanged.connect(self._prepare_host)
         self.first_painted.connect(self._prepare_host)
-        THEME.changed.connect(self._draw_tabs)
 
         parts = self.projects.recovery, self.status.banner, self.tabs
         self.setCentralWidget(holder(column(*parts, margins=(10, 6, 10, 0))))
@@ -74,29 +61,13 @@ class Shell(QMainWindow):
     @property
     def host(self) -> TabHost:
         """The task in front."""
-        return self._hosts[self.tabs.currentIndex()]
+        return self.tabs.host
 
     def open_files(self, paths: Sequence[Path]) -> None:
         self.opening.open(paths)
 
     def open_demo(self, demo: Offer) -> None:
-        self.opening.cancel()
-        self.ask_page(lambda page: page.open_demo(demo))
-
-    def open_with(self, opener: Opener) -> None:
-        self.opening.cancel()
-        self.ask_page(lambda page: page.open_with(opener))
-
-    def ask_page(self, request: Callable[[Page], None]) -> None:
-        """Of the task in front, as soon as it has one."""
-        self.status.dismiss()
-        self.host.with_page(request)
-
-    def lead_to(self, index: int) -> None:
-        """Being led to a task is not picking it."""
-        was_picked = self.task_was_picked
-        self.tabs.setCurrentIndex(index)
-        self.task_was_picked = was_picked
+        self.opening.open_demo(demo)
 
     def ask_to_close(self) -> None:
         # Not at once: Qt ignores `close` while a close event is being handled.
@@ -141,23 +112,14 @@ class Shell(QMainWindow):
         self.restoreGeometry(QByteArray.fromHex(PREFERENCES.get("window", "").encode(errors="ignore")))
 
     def _add(self, host: TabHost) -> None:
-        self.tabs.addTab(host, host.tab.title)
         host.built.connect(self.projects.runs.watch)
         host.changed.connect(self.opening.confirm)
         host.changed.connect(self._follow_host)
         host.welcome.open_requested.connect(self.opening.choose)
-        host.welcome.demo_requested.connect(self.open_demo)
-        host.welcome.opener_requested.connect(self.open_with)
+        host.welcome.demo_requested.connect(self.opening.open_demo)
+        host.welcome.opener_requested.connect(self.opening.open_with)
         host.welcome.recent_requested.connect(self.open_files)
         host.welcome.reuse_requested.connect(lambda: self.open_files(self.opening.opened[0]))
-
-    def _reopen(self, work: Work) -> None:
-        self.opening.cancel()
-        self.lead_to(next(at for at, task in enumerate(self.tasks) if work.recipe.task in task.tasks))
-        self.ask_page(lambda page: page.reopen(work))
-
-    def _pick_task(self) -> None:
-        self.task_was_picked = True
 
     def _prepare_host(self) -> None:
         self.host.prepare()
@@ -165,7 +127,6 @@ class Shell(QMainWindow):
     def _follow_host(self) -> None:
         self._offer_files()
         self._word_title()
-        self._draw_tabs()
         self.menus.follow_task()
 
     def _follow_project(self) -> None:
@@ -178,11 +139,6 @@ class Shell(QMainWindow):
         paths, kind = self.opening.opened
         self.host.welcome.offer_files(() if kind in self.host.tab.declines else paths)
         self.host.welcome.offer_recent(recent_files())
-
-    def _draw_tabs(self) -> None:
-        for place, host in enumerate(self._hosts):
-            if host.tab.icon:
-                self.tabs.setTabIcon(place, icon(host.tab.icon, "accent" if host is self.host else "muted"))
 
     def _word_title(self) -> None:
         path, is_unsaved = self.projects.path, self.projects.keeper.unsaved

@@ -68,6 +68,10 @@ class Page(QWidget):
         super().__init__()
         self.status = status
 
+    @classmethod
+    def of(cls, tab: Tab, status: Status) -> Page:
+        return cls(status)
+
     def new_worker(self) -> Worker:
         """A worker whose progress and errors the user sees."""
         worker = Worker(self)
@@ -107,8 +111,8 @@ class Tab:
     title: str
     invitation: str
     hint: str
-    import_page: Callable[[], type[Page]]
-    """Called off the interface thread, after the window has shown."""
+    page: str
+    """Where its `Page` is. That is imported off the interface thread, after the window has shown."""
     demos: Sequence[Offer] = ()
     openers: Sequence[Opener] = ()
     claims: Callable[[Sequence[Path]], Job[bool]] | None = None

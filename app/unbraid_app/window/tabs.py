@@ -1,13 +1,13 @@
 """The window's tabs, in order."""
 
-from functools import partial
-
 from unbraid.tasks.listing import TASKS
 from unbraid_app.window.compare import COMPARE
 from unbraid_app.window.regress import REGRESS
 from unbraid_app.window.separate import SEPARATE
-from unbraid_app.window.tab import Page, Tab
+from unbraid_app.window.tab import Tab
 from unbraid_app.window.track import TRACK
+
+_PLAIN_PAGE = "unbraid_app.window.figure_page:FigurePage"
 
 
 def tabs_for_every_task() -> list[Tab]:
@@ -19,17 +19,11 @@ def tabs_for_every_task() -> list[Tab]:
             name.capitalize(),
             "Drop files here",
             TASKS[name].summary,
-            partial(_plain_page, name),
+            _PLAIN_PAGE,
             tasks=[name],
         )
         for name in others
     ]
-
-
-def _plain_page(task: str) -> type[Page]:
-    from unbraid_app.window.figure_page import FigurePage
-
-    return type(f"{task.capitalize()}Page", (FigurePage,), {"task": task})
 
 
 TABS = tabs_for_every_task()

@@ -46,7 +46,7 @@ SIDEBAR_PX = 252
 class TaskPage(Page, Generic[AnyResult]):
     """`work` changes only on success, so after any failure the page just shows it again."""
 
-    task: ClassVar[str]
+    task: str
     activity: ClassVar[str] = "Working…"
     has_steps: ClassVar[bool] = True
     """Whether its runs yield snapshots."""

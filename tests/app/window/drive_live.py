@@ -49,7 +49,7 @@ def play_out(scenario):
         titles = [shell.tabs.tabText(index) for index in range(shell.tabs.count())]
         shell.tabs.setCurrentIndex(titles.index("Track"))
         yield from until(lambda: shell.host.page)
-        shell.open_with(OPEN_LIVE)
+        shell.opening.open_with(OPEN_LIVE)
         yield from scenario(page := shell.host.page)
         print(
             page.outcome.results.outputs.rows if page.outcome else 0, shell.status.problem.text(), flush=True

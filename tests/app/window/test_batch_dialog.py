@@ -4,7 +4,7 @@ from unbraid_app.window.widgets.batch_dialog import BatchDialog
 def test_the_window_runs_a_batch_with_the_pages_settings(shell, separated, settle, recording, tmp_path):
     (tmp_path / "bad.wav").write_bytes(b"no sound")
     separated.form.fill("n_components", "2")
-    shell.open_with(shell.host.tab.openers[0])
+    shell.opening.open_with(shell.host.tab.openers[0])
     dialog = separated.findChild(BatchDialog)
     assert dialog.folder.path == tmp_path
     dialog.output.line.setText(str(tmp_path / "out"))

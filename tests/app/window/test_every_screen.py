@@ -133,7 +133,7 @@ def test_so_can_the_dialogs(qtbot, shell, separated, recording):
         separated.export.trigger,
         separated.summary.options.click,
         separated.input_tools.mix.trigger,
-        lambda: shell.open_with(shell.host.tab.openers[0]),
+        lambda: shell.opening.open_with(shell.host.tab.openers[0]),
         lambda: shell.opening.ask_how_to_read([recording]),
         lambda: FigureDialog(shell).open(),
         lambda: KeysDialog(shell, shell.menus.entries()).open(),

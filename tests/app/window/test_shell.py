@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from unbraid_app.window.shell import Shell
-from unbraid_app.window.tab import Page, Task
+from unbraid_app.window.tab import Page, Tab
 
 
 class EchoPage(Page):
@@ -11,8 +11,9 @@ class EchoPage(Page):
         self.opened.emit(paths[0].name)
 
 
-def test_a_second_task_brings_the_switch_and_gets_the_files(qtbot):
-    shell = Shell([*TABS, Task("Echo", "Drop anything", "", [], lambda: EchoPage)])
+def test_a_second_task_brings_the_switch_and_gets_the_files(qtbot, monkeypatch):
+    monkeypatch.setattr("builtins.EchoPage", EchoPage, raising=False)
+    shell = Shell([*TABS, Tab("Echo", "Drop anything", "", "builtins:EchoPage")])
     qtbot.addWidget(shell)
     shell.tabs.setCurrentIndex(len(TABS))
     shell.show()

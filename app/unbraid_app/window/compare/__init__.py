@@ -3,20 +3,13 @@
 from unbraid.comparison.lessons import LESSONS
 from unbraid_app.window.tab import FileKind, Page, Tab
 
-
-def _import_page() -> type[Page]:
-    from unbraid_app.window.compare.page import ComparePage
-
-    return ComparePage
-
-
 COMPARE = Tab(
     title="Compare",
     invitation="Drop mixed sound, pictures or a recording here",
     hint="Race learning rules on the same data from the same start.\n"
     "Change their mass, friction and step while they run.",
     demos=LESSONS,
-    import_page=_import_page,
+    page="unbraid_app.window.compare.page:ComparePage",
     icon="compare",
     declines=(FileKind.SILENT_VIDEO, FileKind.SCENE, FileKind.SEPARATION_MODEL),
     tasks=("compare",),

@@ -1,11 +1,9 @@
 """A plot as a PNG, SVG or PDF file, painted by Qt: pyqtgraph's own SVG exporter fails on current PySide6."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -18,16 +16,13 @@ from unbraid.files.atomic import replacing
 from unbraid_app.window.plots.figure_settings import FigureSettings
 from unbraid_app.window.theme import THEME
 
-if TYPE_CHECKING:
-    from unbraid_app.window.plots.canvas import Canvas
-
 MM_AN_INCH = 25.4
 MOST_PIXELS = 100_000_000
 _AS_ON_SCREEN = FigureSettings()
 
 
-def save_plot(view: Canvas, path: Path, figure: FigureSettings = _AS_ON_SCREEN) -> None:
-    """The suffix chooses the format."""
+def save_plot(view: Any, path: Path, figure: FigureSettings = _AS_ON_SCREEN) -> None:
+    """`view` is a `Canvas`. The suffix chooses the format."""
     kind = path.suffix.lower().removeprefix(".")
     if kind not in PLOT_FORMATS:
         raise InputError(f"{path.name}: a plot's name must end in .png, .svg or .pdf.")
@@ -35,7 +30,7 @@ def save_plot(view: Canvas, path: Path, figure: FigureSettings = _AS_ON_SCREEN) 
         temporary.write_bytes(render_plot(view, kind, figure))
 
 
-def render_plot(view: Canvas, kind: str, figure: FigureSettings = _AS_ON_SCREEN) -> bytes:
+def render_plot(view: Any, kind: str, figure: FigureSettings = _AS_ON_SCREEN) -> bytes:
     """On white, whatever the theme."""
     content = QBuffer()
     content.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -49,19 +44,19 @@ def render_plot(view: Canvas, kind: str, figure: FigureSettings = _AS_ON_SCREEN)
 
 
 @contextmanager
-def _posing(view: Canvas, size: QSize) -> Iterator[None]:
+def _posing(view: Any, size: QSize) -> Iterator[None]:
     """Lay the plot out at that size for a while, so that its lettering is neither shrunk nor stretched."""
     shown = view.size()
     try:
         view.pose(True)
-        lay_out(view, size)
+        _lay_out(view, size)
         yield
     finally:
         view.pose(False)
-        lay_out(view, shown)
+        _lay_out(view, shown)
 
 
-def lay_out(view: Canvas, size: QSize) -> None:
+def _lay_out(view: Any, size: QSize) -> None:
     """At once, shown or not."""
     before = view.size()
     view.resize(size)

@@ -18,12 +18,6 @@ FORECASTS = Demo("Three forecasts", "Each is the best for a season. Watch the bl
 RACE = Demo("A race of three rules", "GG, EG and SG learn one blend, held to the same steady error.")
 
 
-def _import_page() -> type[Page]:
-    from unbraid_app.window.regress.page import RegressPage
-
-    return RegressPage
-
-
 def _claims(paths: Sequence[Path]) -> Job[bool]:
     from unbraid.regression.purpose import are_for_regression
 
@@ -37,7 +31,7 @@ REGRESS = Tab(
     "Known spectra with mixtures or a multi-band image: find each one's share.\n"
     "A reference and a microphone recording: remove the echo or the noise.",
     demos=[FORECASTS, RACE],
-    import_page=_import_page,
+    page="unbraid_app.window.regress.page:RegressPage",
     icon="regress",
     declines=(
         FileKind.RECORDING,

@@ -11,12 +11,6 @@ OPEN_FOLDER = Opener("Open a &folder of frames…", "stack")
 OPEN_LIVE = Opener("&Live input…", "microphone")
 
 
-def _import_page() -> type[Page]:
-    from unbraid_app.window.track.page import TrackPage
-
-    return TrackPage
-
-
 def _claims(paths: Sequence[Path]) -> Job[bool]:
     from unbraid.files.streaming import are_footage
 
@@ -28,7 +22,7 @@ TRACK = Tab(
     invitation="Drop a recording or a video here",
     hint="Follow a subspace or moving sources as they change, or split a video into background and foreground.",
     demos=MOVING_DEMOS,
-    import_page=_import_page,
+    page="unbraid_app.window.track.page:TrackPage",
     icon="track",
     declines=(FileKind.STILLS, FileKind.SCENE, FileKind.SEPARATION_MODEL),
     tasks=("track",),
