@@ -5,12 +5,14 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 import notices
 import single_file
+from unbraid_app.self_test import modules
 
 needs_zstd = pytest.mark.skipif(
     sys.platform != "linux" or not shutil.which("zstd"), reason="needs Linux and zstd"
@@ -79,3 +81,18 @@ def test_the_audit_finds_gpl_parts_and_names_what_it_does_not_know():
     rows, unknown = notices.audited_libraries(map(Path, files))
     assert rows["x264"][1].startswith("GPL")
     assert unknown == {"libQt6Charts.so.6", "libfdk-aac.so.2"}
+
+
+@pytest.mark.parametrize(
+    ("absent", "frozen", "fails"), [("pandas", 0, 0), ("sklearn", 1, 0), ("sklearn", 0, 1)]
+)
+def test_the_self_test_asks_only_for_libraries_that_should_be_there(absent, frozen, fails, monkeypatch):
+    def import_module(name):
+        if name == "unbraid.data.estimator":
+            raise ModuleNotFoundError(name=absent)
+
+    monkeypatch.setattr(modules, "import_module", import_module)
+    monkeypatch.setattr(sys, "frozen", frozen, raising=False)
+    ((_, check),) = modules.checks()
+    with pytest.raises(ModuleNotFoundError) if fails else nullcontext():
+        check()

@@ -3,11 +3,11 @@
 from .batches.run import batch as batch
 from .cleaning.model import apply_model as apply_model
 from .cleaning.suggestions import suggest as suggest
+from .comparison.minimising import check_gradient as check_gradient
+from .comparison.minimising import minimise as minimise
 from .comparison.run import compare as compare
 from .data.errors import InputError as InputError
 from .data.mixture import Mixture as Mixture
-from .dynamics.minimising import check_gradient as check_gradient
-from .dynamics.minimising import minimise as minimise
 from .files.loading import load as load
 from .files.saving import save as save
 from .files.streaming import stream as stream

@@ -2,4 +2,16 @@
 
 
 class InputError(ValueError):
-    """A file, array, setting or folder cannot be used. The message is one line that names it and the cause."""
+    """A file, array, setting or folder cannot be used.
+
+    The message is one line that names it and the cause.
+
+    Examples
+    --------
+    >>> import unbraid
+    >>> try:
+    ...     unbraid.Mixture("song.wav")
+    ... except unbraid.InputError as error:
+    ...     print(error)
+    The data is a text or a path; to read a file, use unbraid.load.
+    """

@@ -12,6 +12,7 @@ from unbraid.data.arrays import FLOATS, Array, as_table
 from unbraid.data.errors import InputError
 from unbraid.data.features import columns_by_name, features_of
 from unbraid.data.mixture import Data
+from unbraid.data.settings import SettingsRecord
 
 Vector = Literal["row", "column", "refused"]
 """What an array of one dimension is taken for."""
@@ -35,6 +36,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+    def _declared(self, record: type[SettingsRecord]) -> dict[str, Any]:
+        """Its parameters that are among those settings. `get_params` is slow enough for a small fit to feel."""
+        own = vars(self)
+        return {each.name: own[each.name] for each in record.declared() if each.name in own}
 
     def _require_fitted(self) -> None:
         if not hasattr(self, "n_features_in_"):

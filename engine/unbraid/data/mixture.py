@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from unbraid.data.arrays import Array, as_table
 from unbraid.data.channels import Annotation, Axis, Channel, numbered_names
-from unbraid.data.findings import Finding
+from unbraid.data.findings import Finding, listing
 from unbraid.data.state import Whole
 from unbraid.data.storage import Storage, stamp_of
 
@@ -21,29 +21,66 @@ Kind = Literal["sound", "pictures", "signals"]
 
 @dataclass(eq=False)
 class Mixture(Whole):
-    """Samples x channels. For pictures a sample is one pixel value, row by row."""
+    """A recording of several channels, with what is known about it. `load` makes one from files.
+
+    Parameters
+    ----------
+    data : array, DataFrame, Raw or Epochs of shape (samples, channels)
+        Kept as an array of floats, with NaN for gaps and masked values. A DataFrame is read as its CSV would
+        be, and Epochs are joined end to end; what they know of themselves fills the parameters not given.
+        For pictures a sample is one pixel value, row by row.
+    rate : float, optional
+        Samples a second.
+    names, units : list of str, optional
+        One for each channel.
+    kind : {'signals', 'sound', 'pictures'}, default='signals'
+    picture_shape : tuple of int, optional
+        What one channel reshapes to: (height, width), or (height, width, 3) for colour pictures.
+    resolution : list of float, optional
+        For each channel, the gap between neighbouring values in its file; 0 for floating point.
+    paths : list of Path, optional
+        The files that it was read from. No export replaces them.
+    findings : list of Finding, optional
+        What was done while reading, such as cropping files to one length.
+    axis : Axis, optional
+        The column that says which row is which, such as a time.
+    aside : list of Channel, optional
+        The file's other channels. They take no part in a fit, and are written back as they were.
+    annotations : list of Annotation, optional
+        Each an onset and a duration in seconds, and a text.
+    start : datetime, optional
+        When the recording began.
+    positions : ndarray of shape (channels, 2), optional
+        On the map of `unbraid.data.electrodes`. NaN where a channel has none.
+    storage : Storage, optional
+        How its file held it, so that a copy can be held in the same way.
+
+    Attributes
+    ----------
+    samples, channels : int
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import unbraid
+    >>> unbraid.Mixture(np.zeros((1000, 2)), rate=250, names=["Fz", "Cz"])
+    <Mixture: 1,000 samples x 2 channels (Fz and Cz) at 250 Hz>
+    """
 
     data: Array
     rate: float | None = None
-    """Samples a second."""
     names: list[str] = field(default_factory=list)
     units: list[str] = field(default_factory=list)
     kind: Kind = "signals"
     picture_shape: tuple[int, ...] | None = None
-    """What one channel reshapes to: (height, width), or (height, width, 3) for colour pictures."""
     resolution: list[float] = field(default_factory=list)
-    """For each channel, the gap between neighbouring values in its file; 0 for floating point."""
     paths: list[Path] = field(default_factory=list)
-    """The files that it was read from. No export replaces them."""
     findings: list[Finding] = field(default_factory=list)
-    """What was done while reading, such as cropping files to one length."""
     axis: Axis | None = None
     aside: list[Channel] = field(default_factory=list)
-    """The file's other channels. They take no part in a fit, and are written back as they were."""
     annotations: list[Annotation] = field(default_factory=list)
     start: datetime | None = None
     positions: Array | None = None
-    """Channels x 2, on the map of `unbraid.data.electrodes`. NaN where a channel has none."""
     storage: Storage = field(default_factory=Storage)
 
     def __post_init__(self) -> None:
@@ -56,6 +93,10 @@ class Mixture(Whole):
         self.names = self.names or numbered_names(self.channels)
         self.units = self.units or [""] * self.channels
         self.resolution = self.resolution or [0.0] * self.channels
+
+    def __repr__(self) -> str:
+        rate = f" at {self.rate:g} Hz" if self.rate else ""
+        return f"<Mixture: {self.samples:,} samples x {self.channels:,} channels ({listing(self.names, 4)}){rate}>"
 
     @property
     def samples(self) -> int:

@@ -9,6 +9,7 @@ from typing import Any
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, finish
+from unbraid.data.settings import takes_settings
 from unbraid.data.storage import stamp_of
 from unbraid.files.choosing import as_chosen
 from unbraid.files.failures import check_readable, check_unchanged, reading
@@ -40,10 +41,30 @@ READERS = (
 FILE_KINDS = {reader.title: tuple(reader.suffixes.split()) for reader in READERS}
 
 
+@takes_settings(ReadingSettings)
 def load(path: PathName, *more_paths: PathName, **settings: Any) -> Mixture:
-    """Read one file, several of one kind side by side, or a folder of pictures.
+    """Read sound, pictures, a biosignal recording, an array or a table.
 
-    `settings` are those of `ReadingSettings`.
+    Parameters
+    ----------
+    path : str or path
+        A file, or a folder of pictures.
+    *more_paths : str or path
+        Further files of the same kind, whose channels are put side by side.
+    {settings}
+
+    Returns
+    -------
+    Mixture
+        Its `data` has the shape (samples, channels).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import unbraid
+    >>> np.save("recording.npy", np.ones((100, 3)))
+    >>> unbraid.load("recording.npy", rate=50, channels="1-2", span="0-1").data.shape
+    (50, 2)
     """
     return finish(read_files([path, *more_paths], ReadingSettings(**settings)))
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from unbraid.data.errors import InputError
-from unbraid.data.mixture import Channel, Mixture
+from unbraid.data.mixture import Channel, Data, Mixture, as_mixture
 from unbraid.data.progress import Job, finish
 from unbraid.files.failures import check_unchanged
 from unbraid.files.naming import PathName
@@ -57,9 +57,30 @@ class Saved:
     """Whatever the format could not keep."""
 
 
-def save(mixture: Mixture, path: PathName, overwrite: bool = False) -> Saved:
-    """Write the mixture with all that the format can keep of its input. An input is never replaced."""
-    return finish(write_recording(mixture, Path(path), overwrite))
+def save(mixture: Data, path: PathName, overwrite: bool = False) -> Saved:
+    """Write a recording, with all that the format can keep of its input.
+
+    Parameters
+    ----------
+    mixture : array, DataFrame, Raw, Epochs or Mixture of shape (samples, channels)
+        Sound and EDF need a rate.
+    path : str or path
+        Its ending chooses the format.
+    overwrite : bool, default=False
+        Whether to replace a file that exists. An input is never replaced.
+
+    Returns
+    -------
+    Saved
+        With the `paths` that were written, and `notes` of whatever the format could not keep.
+
+    Examples
+    --------
+    >>> import unbraid
+    >>> unbraid.save([[1, 2], [3, 4], [5, 7]], "table.csv").paths[0].name
+    'table.csv'
+    """
+    return finish(write_recording(as_mixture(mixture), Path(path), overwrite))
 
 
 def suffixes_for(mixture: Mixture) -> list[str]:

@@ -27,6 +27,10 @@ class Stream(Whole):
     is_video: bool = False
     """Whether the frames came with a rate, and so have 8 bits, unlike some pictures."""
 
+    def __repr__(self) -> str:
+        samples = "samples" if self.samples is None else f"{self.samples:,} samples"
+        return f"<Stream of {self.head.title}: {samples} x {self.channels:,} channels>"
+
     @property
     def channels(self) -> int:
         return int(np.prod(self.frame_shape)) if self.frame_shape else self.head.channels

@@ -11,6 +11,7 @@ from typing import Any
 
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Job, Progress, finish
+from unbraid.data.settings import takes_settings
 from unbraid.data.storage import stamp_of
 from unbraid.files.choosing import one_span
 from unbraid.files.failures import check_readable, check_unchanged
@@ -26,8 +27,31 @@ _MOST_WATCHED = 16
 """Files that are looked at after every block. The rest are at the start and the end."""
 
 
+@takes_settings(ReadingSettings)
 def stream(path: PathName, *more_paths: PathName, **settings: Any) -> Stream:
-    """Open files to be read a block at a time. `settings` are those of `ReadingSettings`."""
+    """Open files to be read a block at a time, so that they may be larger than memory.
+
+    Parameters
+    ----------
+    path : str or path
+        A video, a folder or stack of frames, or whatever `load` reads.
+    *more_paths : str or path
+        Further files of the same kind, whose channels are put side by side.
+    {settings}
+
+    Returns
+    -------
+    Stream
+        For `track`. Its `blocks()` yields arrays of shape (samples, channels); a frame is one sample.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import unbraid
+    >>> np.save("recording.npy", np.ones((100, 3)))
+    >>> unbraid.stream("recording.npy")
+    <Stream of recording.npy: 100 samples x 3 channels>
+    """
     return finish(open_stream([path, *more_paths], ReadingSettings(**settings)))
 
 

@@ -1,5 +1,6 @@
 """Online regression as a scikit-learn estimator."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -106,7 +107,7 @@ class OnlineRegressor(Regressor):
         >>> unbraid.OnlineRegressor("rls").fit([[1], [2], [3]], [2, 4, 6]).coef_.round(2)
         array([2.])
         """
-        if not np.isfinite(targets := targets_of(y)).any():
+        if not any(map(math.isfinite, targets := targets_of(y))):
             raise InputError("y is empty, or all of its values are missing or infinite.")
         self._learn(self._begin(X, "refused"), targets)
         return self
@@ -244,7 +245,7 @@ class OnlineRegressor(Regressor):
 
     def _begin(self, X: Data, vector: Vector) -> Array:
         rows, names = self._read(X, vector)
-        chosen = {each.name: getattr(self, each.name) for each in RegressionSettings.declared()}
+        chosen = self._declared(RegressionSettings)
         chosen["constraint"] = self.constraint or "none"
         self._adopt(Learner(RegressionSettings(**chosen), rows.shape[1], self.geometry, self.start), names)
         return rows
@@ -254,8 +255,14 @@ class OnlineRegressor(Regressor):
         self._record_features(learner.inputs, names)
 
     def _carry_on(self, X: Data, y: Data) -> Array:
-        targets, read = targets_of(y), self._read_like_fitted if hasattr(self, "learner_") else self._begin
-        return self._learn(read(X, _vector(targets)), targets)
+        targets, learner = targets_of(y), getattr(self, "learner_", None)
+        if (
+            learner and type(X) is np.ndarray and X.dtype is _FLOAT
+        ):  # Reading takes as long as learning a row.
+            rows = X[None] if X.ndim == 1 else X
+            if rows.shape == (len(targets), learner.inputs) and rows.size:
+                return self.learner_.learn(np.ascontiguousarray(rows), targets)
+        return self._learn((self._read_like_fitted if learner else self._begin)(X, _vector(targets)), targets)
 
     def _learn(self, rows: Array, targets: Array) -> Array:
         check_one_each(rows, targets)

@@ -143,8 +143,7 @@ class ICA(_BatchDecomposition):
     def _learn(self, mixture: Mixture) -> None:
         if mixture.channels == 1:
             raise InputError("Separation needs two or more channels, but X has 1 feature(s).")
-        # `get_params` reads the signature anew at each call, which a small fit would feel.
-        chosen = {name: getattr(self, name) for name in _ICA_PARAMETERS}
+        chosen = self._declared(SeparationSettings)
         if isinstance(self.random_state, np.random.Generator | np.random.RandomState):
             chosen["random_state"] = int.from_bytes(self.random_state.bytes(4)) >> 1
         run = Separation(mixture, SeparationSettings(method="ica", model="fixed", screen=False, **chosen))
@@ -154,9 +153,6 @@ class ICA(_BatchDecomposition):
         self.converged_, self.n_iter_ = run.converged, run.trace[-1].step
         for finding in run.shortfall():
             warnings.warn(finding.message, RuntimeWarning, stacklevel=3)
-
-
-_ICA_PARAMETERS = tuple(ICA().get_params())
 
 
 class PCA(_BatchDecomposition):

@@ -242,12 +242,15 @@ class SubspaceTracker(Decomposition):
     def _begin(self, X: Data, vector: Vector) -> Array:
         table, names = self._read(X, vector)
         kind = np.complex128 if np.iscomplexobj(table) else np.float64
-        self._adopt(new_tracker(TrackingSettings(**self.get_params()), table.shape[1], kind), names)
+        settings = TrackingSettings(**self._declared(TrackingSettings))
+        self._adopt(new_tracker(settings, table.shape[1], kind), names)
         return table
 
     def _adopt(self, tracker: Tracker, names: Sequence[str]) -> None:
         self._tracker, self.changes_ = tracker, tracker.changes
-        self._cache: list[SubspaceEstimate] = []  # Filled on demand, in place: `transform` may set no attribute.
+        self._cache: list[
+            SubspaceEstimate
+        ] = []  # Filled on demand, in place: `transform` may set no attribute.
         self._record_features(tracker.channels, names if len(names) == tracker.channels else [])
 
     def _next(self, X: Data) -> Array:

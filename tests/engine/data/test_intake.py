@@ -96,3 +96,10 @@ def test_no_seed_draws_one_and_records_it():
     assert first.settings.random_state != second.settings.random_state
     again = unbraid.separate(VALUES, random_state=first.settings.random_state)
     assert_array_equal(again.sources, first.sources)
+
+
+def test_a_frame_is_saved_with_its_names_and_times(tmp_path):
+    unbraid.save(FRAME.set_index(DATES.rename("when")), tmp_path / "table.csv")
+    read = unbraid.load(tmp_path / "table.csv")
+    assert (read.names, read.axis.name, read.rate) == (list("abc"), "when", pytest.approx(250))
+    np.testing.assert_allclose(read.data, VALUES, rtol=1e-6)

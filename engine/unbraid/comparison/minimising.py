@@ -1,6 +1,6 @@
 """Minimise a user's own potential over matrices with orthonormal columns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
@@ -10,6 +10,7 @@ from unbraid.compute.threads import single_threaded_blas
 from unbraid.data.arrays import Array, as_table
 from unbraid.data.errors import InputError
 from unbraid.data.progress import finish
+from unbraid.data.verdict import Verdict
 from unbraid.dynamics.driver import Driver, Stage
 from unbraid.dynamics.given_potential import GivenBody, GivenPotential, ValueAndGradient, energy_and_force
 from unbraid.dynamics.snapshot import Snapshot
@@ -21,12 +22,41 @@ _SOUND = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class Minimum:
+    """Where `minimise` ended.
+
+    Attributes
+    ----------
+    frame : ndarray of shape (p, m)
+        W, with orthonormal columns.
+    value : float
+    converged : bool
+    trace : list of Snapshot
+        The start, and each step.
+    """
+
     frame: Array
-    """W, with orthonormal columns."""
     value: float
     converged: bool
-    trace: list[Snapshot] = field(repr=False)
-    """The start, and each step."""
+    trace: list[Snapshot]
+
+    @property
+    def verdict(self) -> Verdict:
+        ending = "Settled" if self.converged else "Stopped without settling"
+        return Verdict(
+            f"{ending} at {self.value:.6g} after {self.trace[-1].step:,} steps.", (), self.converged
+        )
+
+    def __repr__(self) -> str:
+        return f"<Minimum: {self.verdict.headline}>"
+
+    def _repr_html_(self) -> str:
+        from unbraid.reports.pages import notebook_view
+        from unbraid.views.figures import Chart
+
+        steps, values = np.array([(each.step, each.potential) for each in self.trace]).T
+        return finish(
+            notebook_view(self.verdict, [Chart("Potential", steps, values[None], x_label="Step")], [])
+        )
 
 
 def minimise(
@@ -36,13 +66,38 @@ def minimise(
     tol: float = 1e-8,
     max_steps: int = 5000,
     check: bool = True,
-    random_state: int = 0,
+    random_state: int | None = 0,
 ) -> Minimum:
     """Find a local minimum of U(W) among real p x m matrices with W^T W = I.
 
-    `potential(W)` returns U and dU/dW. `start` is a matrix, which is made orthonormal, or the shape (p, m) of a
-    random one. The search ends about `tol` radians from the minimum. With `check`, a gradient that disagrees
-    with the values raises `InputError` first.
+    Parameters
+    ----------
+    potential : callable
+        `potential(W)` returns U, and dU/dW of shape (p, m).
+    start : array of shape (p, m), or the tuple (p, m)
+        A matrix, which is made orthonormal, or the shape of a random one.
+    tol : float, default=1e-8
+        About how many radians from the minimum to stop.
+    max_steps : int, default=5000
+        Each step calls the potential once.
+    check : bool, default=True
+        First compare the gradient with the values, and raise `InputError` if they disagree.
+    random_state : int or None, default=0
+        Seeds a random start. None gives a fresh one each time.
+
+    Returns
+    -------
+    Minimum
+        With `frame` of shape (p, m), `value`, `converged`, `verdict` and `trace`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import unbraid
+    >>> A = np.diag([1.0, 2.0, 5.0])
+    >>> found = unbraid.minimise(lambda W: (np.trace(W.T @ A @ W), 2 * A @ W), (3, 2))
+    >>> round(found.value, 6), found.frame.shape
+    (3.0, (3, 2))
     """
     starts = _starts(start, random_state)
     with single_threaded_blas:
@@ -55,7 +110,26 @@ def minimise(
 
 
 def check_gradient(potential: ValueAndGradient, at: ArrayLike | tuple[int, int]) -> float:
-    """How far the slope that the gradient gives is from that of the values: near 0 if right, 2 if negated."""
+    """Compare the slope that a potential's gradient gives with that of its values.
+
+    Parameters
+    ----------
+    potential : callable
+        As for `minimise`.
+    at : array of shape (p, m), or the tuple (p, m)
+        The matrix near which to look, or the shape of a random one.
+
+    Returns
+    -------
+    float
+        Their relative difference: near 0 if the gradient is right, and 2 if it is negated.
+
+    Examples
+    --------
+    >>> import unbraid
+    >>> round(unbraid.check_gradient(lambda W: ((W**4).sum(), -4 * W**3), (3, 2)), 1)
+    2.0
+    """
     return _gradient_error(potential, _starts(at, 0)[0])
 
 
@@ -69,7 +143,7 @@ def _settle(function: ValueAndGradient, start: Array, tolerance: float, max_step
     return Minimum(body.estimate, body.potential, converged, driver.trace)
 
 
-def _starts(start: ArrayLike | tuple[int, int], seed: int) -> list[Array]:
+def _starts(start: ArrayLike | tuple[int, int], seed: int | None) -> list[Array]:
     """A square frame cannot change the sign of its determinant, so a square shape gives one of each."""
     match start:
         case tuple((Integral() as rows, Integral() as columns)):

@@ -98,3 +98,13 @@ def test_a_right_gradient_in_single_precision_passes():
 def test_mistakes_are_named(potential, start, words):
     with pytest.raises(unbraid.InputError, match=words):
         unbraid.minimise(potential, start)
+
+
+def test_no_seed_gives_a_fresh_start_and_the_result_shows_itself():
+    first, second = (
+        unbraid.minimise(lambda W: ((W**4).sum(), 4 * W**3), (5, 2), max_steps=2, random_state=None)
+        for _ in range(2)
+    )
+    assert first.value != second.value
+    assert repr(first) == f"<Minimum: Stopped without settling at {first.value:.6g} after 2 steps.>"
+    assert "<img" in first._repr_html_()
