@@ -11,12 +11,13 @@ from .data.mixture import Mixture as Mixture
 from .files.loading import load as load
 from .files.saving import save as save
 from .files.streaming import stream as stream
-from .regression.calls import load_materials as load_materials
-from .regression.calls import proportions as proportions
 from .regression.echo.task import cancel as cancel
 from .regression.echo.task import load_pair as load_pair
 from .regression.estimator import OnlineRegressor as OnlineRegressor
-from .regression.run import regress as regress
+from .regression.race_task import race as race
+from .regression.shares.task import load_materials as load_materials
+from .regression.shares.task import proportions as proportions
+from .regression.task import regress as regress
 from .separation.estimators import ICA as ICA
 from .separation.estimators import PCA as PCA
 from .separation.judging.measures import score as score

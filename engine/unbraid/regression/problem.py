@@ -18,7 +18,7 @@ _TARGET = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class RegressionProblem:
     table: Mixture
     target: int
     inputs: Sequence[int]
@@ -32,7 +32,7 @@ class Problem:
             )
 
     @classmethod
-    def named(cls, table: Mixture, target: str, inputs: Sequence[str] | None = None) -> "Problem":
+    def named(cls, table: Mixture, target: str, inputs: Sequence[str] | None = None) -> "RegressionProblem":
         """By default the inputs are all the other columns that hold any value."""
         column = find_column(table, target)
         if inputs is not None:
@@ -73,6 +73,7 @@ def column_name(table: Mixture, column: int) -> str:
 
 def find_column(table: Mixture, name: str) -> int:
     """By its name, in any letter case, or by its number from 1."""
+    name = str(name)  # A DataFrame's columns may be labelled by numbers.
     if (column := find_channel(name, table.names)) is not None:
         return column
     wanted = " ".join(name.split()).casefold()

@@ -63,7 +63,7 @@ def span_of(values: Array) -> Interval:
     return (float(known.min()), float(known.max())) if known.size else (0.0, 1.0)
 
 
-def running_rmse(errors: Array, total: int, most_rows: int | None = None) -> FramedCurves:
+def rmse_chart(errors: Array, names: Sequence[str], most_rows: int | None = None) -> Chart:
     """`errors` is rows x curves. The frame is for the first curve, and leaves out any that are far worse."""
     stride = math.ceil(len(errors) / (most_rows or len(errors)))
     squares = errors[::stride] ** 2
@@ -75,17 +75,24 @@ def running_rmse(errors: Array, total: int, most_rows: int | None = None) -> Fra
     rmse = np.sqrt(sums / np.where(counts > 0, counts, np.nan)).T
     settled = rmse[:, len(starts) // 10 :]
     top = min(span_of(settled)[1], 3 * span_of(settled[0])[1])
-    return FramedCurves(np.append(starts[1:] * stride, len(errors)), rmse, rows_span(total), (0, top))
+    rows = np.append(starts[1:] * stride, len(errors))
+    return Chart("Loss", rows, rmse, names, "Row", "Running RMSE", heights=(0, top))
 
 
-def prediction_curves(
-    targets: Array, predictions: Array, total: int, most_rows: int | None = None
-) -> FramedCurves:
+def prediction_chart(targets: Array, predictions: Array, name: str, most_rows: int | None = None) -> Chart:
     stride = math.ceil(len(targets) / (most_rows or len(targets)))
     ys = np.stack([predictions[::stride], targets[::stride]])
     low, high = span_of(ys[1] if np.isfinite(ys[1]).any() else ys[0])
     near = np.clip(span_of(ys), low - (high - low) / 4, high + (high - low) / 4)
-    return FramedCurves(np.arange(1, len(targets) + 1, stride), ys, rows_span(total), (near[0], near[1]))
+    rows = np.arange(1, len(targets) + 1, stride)
+    return Chart("Prediction", rows, ys, ["predicted", name], "Row", heights=(near[0], near[1]))
+
+
+def weights_chart(history: Array, stride: int, names: Sequence[str]) -> Chart:
+    """Of the heaviest inputs."""
+    rows, weights = thinned_rows(history, stride)
+    shown = _heaviest(weights, MOST_BANDS)
+    return Chart("Weights", rows, weights[:, shown].T, [names[each] for each in shown], "Row", "Weight")
 
 
 def rows_span(total: int) -> Interval:
@@ -103,7 +110,7 @@ def stacked(x: Array, weights: Array, names: Sequence[str], *, bars: bool = Fals
     weights, labels = np.nan_to_num(weights), list(names)
     up, down = np.maximum(weights, 0), np.minimum(weights, 0)
     if len(labels) > MOST_BANDS:
-        heavy = np.sort(np.argsort(-abs(weights).mean(axis=0))[: MOST_BANDS - 1])
+        heavy = _heaviest(weights, MOST_BANDS - 1)
         up, down = (
             np.column_stack([part[:, heavy], np.delete(part, heavy, axis=1).sum(axis=1)])
             for part in (up, down)
@@ -126,6 +133,10 @@ def on_triangle(weights: Array) -> Array:
     """Rows of three weights as points of the plane. Those that are no blend are moved there by a shift."""
     points: Array = (weights + (1 - weights.sum(axis=1, keepdims=True)) / 3) @ CORNERS
     return points
+
+
+def _heaviest(weights: Array, count: int) -> Array:
+    return np.sort(np.argsort(-abs(weights).mean(axis=0))[:count])
 
 
 def _padded(span: Interval) -> Interval:

@@ -6,15 +6,16 @@ from typing import get_args
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job, Progress
 from unbraid.regression.judging.hindsight import Baselines
-from unbraid.regression.problem import Problem
-from unbraid.regression.run import Regression
+from unbraid.regression.learner import Learner
+from unbraid.regression.problem import RegressionProblem
+from unbraid.regression.run import RegressionPass
 from unbraid.regression.settings import Method, RegressionSettings
 
 _MOST_FOR_RLS = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class MethodScore:
     method: str
     is_blend: bool
     errors: Array
@@ -27,17 +28,16 @@ class Entry:
         return {"method": self.method, "weights": kind, **self.losses, "skipped": self.skipped}
 
 
-def compare(problem: Problem, baselines: Baselines) -> Job[list[Entry]]:
+def compare_methods(problem: RegressionProblem, baselines: Baselines) -> Job[list[MethodScore]]:
     methods = [each for each in get_args(Method) if each != "rls" or len(problem.inputs) <= _MOST_FOR_RLS]
-    entries: list[Entry] = []
+    scores: list[MethodScore] = []
     for method in methods:
-        for report in Regression(problem, RegressionSettings(method)).steps(baselines):
+        learner = Learner(RegressionSettings(method), len(problem.inputs))
+        for report in RegressionPass(problem, learner).steps(baselines):
             if isinstance(report, Progress):
-                yield Progress(f"Comparing: {method}", (len(entries) + report.fraction) / len(methods))
+                yield Progress(f"Comparing: {method}", (len(scores) + report.fraction) / len(methods))
             else:
-                result = report
-        skipped = sum(result.learner.skipped.values())
-        entries.append(
-            Entry(method, result.learner.is_blend, result.errors[:, 0].copy(), result.losses, skipped)
-        )
-    return entries
+                last = report
+        skipped = sum(learner.skipped.values())
+        scores.append(MethodScore(method, last.is_blend, last.errors[:, 0].copy(), last.losses, skipped))
+    return scores

@@ -8,7 +8,7 @@ import numpy as np
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job, Progress
 from unbraid.regression.fixed_weights import best_blend, best_free
-from unbraid.regression.problem import Problem
+from unbraid.regression.problem import RegressionProblem
 
 MOST_FOR_FIXED_WEIGHTS = 1000
 """With more inputs, finding the best fixed weights would take far longer than learning does."""
@@ -27,7 +27,7 @@ class Baselines:
         return predictions
 
 
-def find_baselines(problem: Problem, *, blend: bool, free: bool) -> Job[Baselines]:
+def find_baselines(problem: RegressionProblem, *, blend: bool, free: bool) -> Job[Baselines]:
     count = len(problem.inputs)
     has_fixed = count <= MOST_FOR_FIXED_WEIGHTS
     rows, squares, origin, total = 0, np.zeros(count), None, np.zeros(count + 1)
@@ -57,7 +57,7 @@ def find_baselines(problem: Problem, *, blend: bool, free: bool) -> Job[Baseline
     return Baselines(list(found), np.array(list(found.values())), problem.names[best])
 
 
-def _complete_rows(problem: Problem) -> Iterator[tuple[float, Array]]:
+def _complete_rows(problem: RegressionProblem) -> Iterator[tuple[float, Array]]:
     """Blocks of the inputs beside the target, each with the share of the table that came before it."""
     samples, size = problem.table.samples, max(16, _BLOCK_VALUES // len(problem.inputs))
     for start in range(0, samples, size):

@@ -14,6 +14,8 @@ from unbraid.files.choosing import as_chosen
 from unbraid.files.loading import FILE_KINDS, read_files
 from unbraid.files.settings import ReadingSettings
 from unbraid.regression.problem import find_column
+from unbraid.views.figures import Chart
+from unbraid.views.learning import MOST_BANDS
 
 _MEASURED = re.compile(r"mix|sample|unknown|measur|blend|target", re.I)
 _SPECTRAL = re.compile(r"wave|raman|shift|freq|\bnm\b|\bcm\b|\bppm\b", re.I)
@@ -27,12 +29,13 @@ class Materials:
     """A picture for each band."""
 
     @property
-    def paths(self) -> list[Path]:
-        return [*(self.scene.paths if self.scene else []), *self.table.paths]
+    def by_role(self) -> dict[str, Mixture]:
+        """As a task's inputs, the main one first."""
+        return {"scene": self.scene, "table": self.table} if self.scene else {"table": self.table}
 
     @property
     def title(self) -> str:
-        return f"{self.scene.title}, {self.table.title}" if self.scene else self.table.title
+        return ", ".join(each.title for each in self.by_role.values())
 
     @property
     def looks_spectral(self) -> bool:
@@ -48,6 +51,15 @@ class Materials:
     def columns(self, ingredients: Sequence[str]) -> list[int]:
         """Of those named, or else of the likely ones."""
         return [find_column(self.table, name) for name in ingredients] or self.likely_ingredients
+
+    def others(self, ingredients: Sequence[int]) -> list[int]:
+        """The columns that are measurements."""
+        return [] if self.scene else [each for each in range(self.table.channels) if each not in ingredients]
+
+    def chart(self, ingredients: Sequence[int]) -> Chart:
+        table, shown = self.table, list(ingredients[:MOST_BANDS])
+        names = [table.names[column] for column in shown]
+        return Chart("Ingredients", np.arange(1, table.samples + 1), table.data[:, shown].T, names, "Band")
 
 
 def read_materials(paths: Sequence[Path], reading: ReadingSettings | None = None) -> Job[Materials]:

@@ -4,71 +4,25 @@ All of a measurement is at hand at once, so this solves for the optimum that a b
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
-from unbraid.data.findings import Finding
-from unbraid.data.mixture import Mixture
-from unbraid.data.progress import Job, Progress, finish
-from unbraid.files.naming import PathName
+from unbraid.data.progress import Job, Progress
 from unbraid.regression.fixed_weights import best_non_negative
 from unbraid.regression.settings import ProportionSettings
-from unbraid.regression.shares.export import export_proportions
 from unbraid.regression.shares.ingredients import Materials
+from unbraid.regression.shares.result import ProportionsResult
 
 _BLOCK = 4096
-_POOR_FIT = 0.3
-
-
-@dataclass(frozen=True, eq=False)
-class Proportions:
-    names: list[str]
-    measurements: list[str]
-    """Empty for a scene, whose measurements are its pixels."""
-    shares: Array
-    """Measurements x ingredients. A row sums to 1, or is NaN where no ingredient was found."""
-    totals: Array
-    """The sum of the amounts, in units of the known spectra."""
-    misfits: Array
-    """The length of what is left unexplained, as a share of the measurement's."""
-    scene: Mixture | None
-    paths: list[Path]
-    settings: ProportionSettings
-    findings: list[Finding]
-
-    @property
-    def mean_shares(self) -> Array:
-        return np.asarray(np.nanmean(self.shares, axis=0))
-
-    @property
-    def misfit(self) -> float:
-        return float(np.nanmedian(self.misfits))
-
-    @property
-    def summary(self) -> list[str]:
-        noun = ("pixel" if self.scene else "measurement") + "s" * (len(self.shares) > 1)
-        shares = ", ".join(
-            f"{name} {share:.1%}" for name, share in zip(self.names, self.mean_shares, strict=True)
-        )
-        return [
-            f"Found the shares of {len(self.names)} ingredients in {len(self.shares):,} {noun}.",
-            *(finding.message for finding in self.findings),
-            f"Mean shares: {shares}. Typical misfit: {self.misfit:.1%}.",
-        ]
-
-    def save(self, folder: PathName, format: str | None = None, overwrite: bool = False) -> list[Path]:
-        return finish(export_proportions(self, Path(folder), format, overwrite))
 
 
 def find_proportions(
     materials: Materials, ingredients: Sequence[int], settings: ProportionSettings
-) -> Job[Proportions]:
+) -> Job[ProportionsResult]:
     table, scene = materials.table, materials.scene
-    others = [] if scene else [column for column in range(table.channels) if column not in ingredients]
+    others = materials.others(ingredients)
     if len(ingredients) < 2 or not (scene or others):
         raise InputError(
             f"{table.title}: choose two or more ingredients, and leave a column as the measurement."
@@ -103,11 +57,7 @@ def find_proportions(
     if not (totals > 0).any():
         raise InputError(f"{materials.title}: none of the ingredients is in the measurements.")
     shares = fits[:, :-1] / np.where(totals > 0, totals, np.nan)[:, np.newaxis]
-    findings = [*(scene.findings if scene else []), *table.findings, *_findings(totals, fits[:, -1])]
-    names, measurements = ([table.names[column] for column in columns] for columns in (ingredients, others))
-    return Proportions(
-        names, measurements, shares, totals, fits[:, -1], scene, materials.paths, settings, findings
-    )
+    return ProportionsResult(materials, ingredients, shares, totals, fits[:, -1], settings)
 
 
 def _are_distinct(known: Array, has_baseline: bool) -> bool:
@@ -124,15 +74,3 @@ def _fit(known: Array, measured: Array, has_baseline: bool) -> Array:
     amounts = best_non_negative(known, measured)
     left, whole = np.linalg.norm([measured - amounts @ known.T, measured], axis=2)
     return np.column_stack([amounts, left / np.where(whole > 0, whole, np.nan)])
-
-
-def _findings(totals: Array, misfits: Array) -> list[Finding]:
-    found = []
-    if empty := np.count_nonzero(~(totals > 0)):
-        found.append(Finding("empty", f"No ingredient was found in {empty:,} of the measurements."))
-    if poor := np.count_nonzero(misfits > _POOR_FIT):
-        message = (
-            f"{poor:,} of the measurements fit poorly: they are noisy, or hold something that is not listed."
-        )
-        found.append(Finding("misfit", message))
-    return found

@@ -1,0 +1,169 @@
+"""The task of predicting a table's column, and its call in the library."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from unbraid.data.errors import InputError
+from unbraid.data.progress import Job, Progress
+from unbraid.data.settings import SettingsRecord, setting, takes_settings
+from unbraid.regression.settings import RegressionSettings
+from unbraid.tasks.destination import Destination
+from unbraid.tasks.flags import Names
+from unbraid.tasks.recipe import Recipe
+from unbraid.tasks.task import Steps, Task
+
+if TYPE_CHECKING:
+    from unbraid.data.mixture import Data
+    from unbraid.files.naming import PathName
+    from unbraid.regression.model import Model
+    from unbraid.regression.problem import RegressionProblem
+    from unbraid.regression.result import RegressionResult
+    from unbraid.regression.run import RegressionPass
+
+
+@dataclass(frozen=True)
+class RegressOptions(SettingsRecord):
+    target: str | None = setting(
+        None,
+        label="Target",
+        flag="--target",
+        metavar="COLUMN",
+        help="The column to predict, by name or number. It is required unless a model names it.",
+    )
+    inputs: Names | None = setting(
+        None, label="Inputs", flag="--inputs", help="The columns to use. Default: all others."
+    )
+    model: Path | None = setting(
+        None, label="Model", flag="--model", help="Carry on from an earlier model.npz."
+    )
+    compare: bool = setting(
+        False, label="Compare", flag="--compare", help="Also run every method, for comparison.csv."
+    )
+
+
+class RegressTask(Task["RegressionResult"]):
+    settings, options = RegressionSettings(), RegressOptions()
+    files = "A table, or several side by side."
+    _pass: RegressionPass | None = None
+
+    @staticmethod
+    def result_type() -> type[RegressionResult]:
+        from unbraid.regression.result import RegressionResult
+
+        return RegressionResult
+
+    @classmethod
+    def warm_up(cls) -> Job[None]:
+        yield Progress("Preparing the learners", 0)
+        regress([[1.0, 0, 0], [0, 1, 0], [0, 0, 1]], "1")
+
+    @cached_property
+    def initial_model(self) -> Model | None:
+        """To carry on from. Whoever holds it already may set this, and then its file is not needed."""
+        from unbraid.regression.model import load_model
+
+        return load_model(self.options.model) if self.options.model else None
+
+    @cached_property
+    def problem(self) -> RegressionProblem:
+        """With a model, the table's columns are matched to the model's by name."""
+        from unbraid.regression.problem import RegressionProblem
+
+        table, model = self.inputs["mixture"], self.initial_model
+        target = model.target or None if model and self.options.target is None else self.options.target
+        if target is None:
+            raise InputError("--target is required: name the column to predict.")
+        if model is None:
+            return RegressionProblem.named(table, target, self.options.inputs)
+        if self.options.inputs or self.settings not in (RegressionSettings(), model.learner.settings):
+            raise InputError(
+                f"{self.options.model}: a saved model keeps its own inputs and settings; leave those out."
+            )
+        problem = RegressionProblem.named(table, target, model.names or None)
+        if (count := len(problem.inputs)) != model.learner.inputs:
+            raise InputError(
+                f"{table.title}: it has {count} inputs, but the model has {model.learner.inputs}."
+            )
+        return problem
+
+    def check(self, destination: Destination) -> list[str]:
+        from unbraid.regression.result import files_of
+
+        _ = self.problem, super().check(destination)
+        return files_of(self.options.compare)
+
+    def steps(self) -> Steps[RegressionResult]:
+        from unbraid.regression.learner import Learner
+        from unbraid.regression.run import RegressionPass
+
+        model, problem = self.initial_model, self.problem
+        learner = model.learner.copy() if model else Learner(self.settings, len(problem.inputs))
+        self._pass = RegressionPass(problem, learner)
+        yield from self._pass.steps()
+        result = yield from self.conclude()
+        return (yield from result.adding(compare=self.options.compare))
+
+    @property
+    def can_conclude(self) -> bool:  # type: ignore[override]
+        return bool(self._pass and self._pass.latest)
+
+    def conclude(self) -> Job[RegressionResult]:
+        yield from ()
+        if not (self._pass and self._pass.latest):
+            raise InputError(f"{self.problem.table.title}: the learner diverged just as it was stopped.")
+        return self.result_type()(
+            **vars(self._pass.latest), learner=self._pass.learner, initial_model=self.initial_model
+        )
+
+    def repeating(self, recipe: Recipe, result: RegressionResult) -> Recipe:
+        recipe = replace(super().repeating(recipe, result), settings=result.settings)
+        return recipe.with_options(compare=bool(result.comparison))
+
+
+@takes_settings(RegressOptions, RegressionSettings)
+def regress(
+    table: Data,
+    target: str | None = None,
+    inputs: Sequence[str] | None = None,
+    *,
+    model: PathName | None = None,
+    **settings: Any,
+) -> RegressionResult:
+    """Predict one column from others, row by row, each row before its target is seen.
+
+    Parameters
+    ----------
+    table : array-like, DataFrame or Mixture of shape (n_samples, n_columns)
+    target : str, optional
+        The column to predict, by name or by number from 1. It is required unless `model` names it.
+    inputs : sequence of str, optional
+        The columns to predict it from. By default, all the others that hold any value.
+    model : path, optional
+        An earlier model.npz to carry on from. It keeps its own inputs and settings.
+    {settings}
+
+    Returns
+    -------
+    RegressionResult
+        With `predictions` of shape (n_samples,), `history`, `losses`, `verdict` and `save`.
+
+    Examples
+    --------
+    >>> import numpy as np, unbraid
+    >>> X = np.random.default_rng(0).normal(size=(500, 2))
+    >>> table = unbraid.Mixture(np.c_[X, X @ [0.7, 0.3]], names=["a", "b", "load"])
+    >>> result = unbraid.regress(table, "load")
+    >>> result.history[-1, :2].round(2).tolist()
+    [0.7, 0.3]
+    """
+    from unbraid.data.mixture import as_mixture
+
+    if settings.get("constraint", "") is None:
+        settings["constraint"] = "none"
+    options = {"target": target, "inputs": inputs, "model": model and Path(model)}
+    return RegressTask.call({"mixture": as_mixture(table)}, options | settings)
