@@ -14,12 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from recordings import DATA
 from timing import duration, print_header, print_machine, print_row, timed
-from unbraid import OnlineRegressor, load
-from unbraid.data.progress import finish
-from unbraid.regression.echo.cancelling import cancel, read_pair
-from unbraid.regression.settings import EchoSettings, ProportionSettings
-from unbraid.regression.shares.ingredients import read_materials
-from unbraid.regression.shares.proportions import find_proportions
+from unbraid import OnlineRegressor, cancel, load, load_materials, load_pair, proportions
 
 METHODS = ("gg", "nlms", "rls", "eg", "sg", "lms", "auto")
 
@@ -164,7 +159,7 @@ def bias():
         print_row(f"{rows:,}", *(f"{np.median(each):.4f} ({max(each):.4f})" for each in np.transpose(misses)))
 
 
-def proportions():
+def shares():
     spectra, scene = DATA / "spectra", DATA / "hyperspectral"
     print_header("Proportions", "RMS error of a share", "Time")
     for title, paths, truth in (
@@ -175,14 +170,12 @@ def proportions():
             loadmat(scene / "end3.mat")["A"].T.reshape(95, 95, 3, order="F").reshape(-1, 3),
         ),
     ):
-        materials = finish(read_materials(paths))
-        job = find_proportions(materials, materials.likely_ingredients, ProportionSettings())
-        seconds, found = timed(finish, job)
+        seconds, found = timed(proportions, load_materials(*paths))
         print_row(title, f"{rmse(found.shares, truth):.4f}", duration(seconds))
 
 
 def echo():
-    reference, microphone = finish(read_pair(sorted((DATA / "regression").glob("echo_*.wav"))))
+    reference, microphone = load_pair(*sorted((DATA / "regression").glob("echo_*.wav")))
     heard = microphone.data[:, 0].astype(float)
     talker = soundfile.read(DATA / "speech" / "3436-172162-0000.hq.ogg")[0][: len(heard)]
     talker *= heard.std() / talker.std()
@@ -190,9 +183,7 @@ def echo():
     taps, half = np.lib.stride_tricks.sliding_window_view(sent, 2048), slice(len(heard) // 2, None)
 
     def ours(sound):
-        return finish(
-            cancel(reference, replace(microphone, data=sound.astype("f4")), EchoSettings())
-        ).cleaned[:, 0]
+        return cancel(reference, replace(microphone, data=sound.astype("f4"))).cleaned[:, 0]
 
     def nlms(sound):
         peer = padasip.filters.FilterNLMS(2048, mu=1.0, eps=0.01, w="zeros")
@@ -213,6 +204,6 @@ def echo():
 if __name__ == "__main__":
     print_machine()
     with threadpool_limits(1):
-        for case in (speed, growth, forecasts, blends, tables, bias, proportions, echo):
+        for case in (speed, growth, forecasts, blends, tables, bias, shares, echo):
             if case.__name__ in sys.argv or len(sys.argv) == 1:
                 case()

@@ -37,3 +37,12 @@ def test_a_cleaned_sound_is_not_saved_under_another_formats_ending(tmp_path):
     sent = Mixture(np.random.default_rng(0).normal(size=4000), 8000)
     with pytest.raises(InputError, match="cannot be saved as mp3"):
         cancel(sent, sent).save(tmp_path, "mp3")
+
+
+def test_the_wrong_way_round_is_not_trusted_and_the_loader_can_swap(tmp_path):
+    sent, other = np.random.default_rng(0).normal(size=(2, 80_000)) / 10
+    soundfile.write(tmp_path / "pair.wav", np.column_stack([np.pad(sent, (200, 0))[:-200] / 2, sent]), 8000)
+    assert not cancel(*load_pair(tmp_path / "pair.wav"), alignment="none", length=30).verdict.trusted
+    assert cancel(*load_pair(tmp_path / "pair.wav", swap=True), alignment="none", length=30).verdict.trusted
+    with pytest.raises(InputError, match="no sample rate"):
+        cancel(sent, other)
