@@ -14,7 +14,7 @@ from unbraid.data.arrays import Array, stretch
 from unbraid.dsp.stft import frame_spectra, frames_at
 
 CLEAR_PEAK = 10
-"""A `Delay.confidence` above this is no chance."""
+"""Chance peaks have a `Delay.confidence` below this."""
 
 _FLOOR = 1e-3  # of the mean size: bands far below this hold nothing worth lifting
 _MOST_DELAY_S = 10
@@ -86,7 +86,7 @@ def start_offsets(data: Array, rate: float, channels: Iterable[int]) -> list[int
     for spectrum in spectra:
         correlation = gcc_phat(first, spectrum, length, floor=0)
         # A loop in music also makes far peaks, but none much above the true one.
-        delay = _peak(correlation, -(length // 2), lambda lags: np.where(abs(lags) > near, 1.5, 1))
+        delay = _peak(correlation, -(length // 2), lambda lags: np.where(abs(lags) > near, 1.5, 1), most=1.5)
         offset = step * delay.lag if delay.confidence > CLEAR_PEAK else 0
         # Channels of one recorder move together.
         offsets.append(next((known for known in offsets if abs(known - offset) <= near * step), offset))
@@ -98,6 +98,7 @@ def align(reference: Array, signal: Array, rate: float) -> Alignment:
 
     Short stretches each give the response between the two, and the drift is the slope that lines them all up.
     It is found over a few seconds first, and then over longer spans, as each estimate narrows the search.
+    Drift blurs the peak that gives the delay, which may then be out by a few samples.
     """
     loudest = _loudest_span(reference, len(signal), rate)
     delay, centre = _delay_within(loudest, reference, signal, rate).lag, (loudest.start + loudest.stop) // 2
@@ -142,13 +143,16 @@ def _delay_within(span: slice, reference: Array, signal: Array, rate: float) -> 
     length, lead = fft.next_fast_len(len(part) + len(heard), real=True), span.start - first
     correlation = np.roll(gcc_phat(fft.rfft(part, length), fft.rfft(heard, length), length), -lead)
     # Music repeats itself, so a long delay has to be far clearer than a short one.
-    return _peak(correlation, len(heard) - length - lead, lambda lags: 1 + abs(lags) / rate)
+    return _peak(correlation, len(heard) - length - lead, lambda lags: 1 + abs(lags) / rate, most=4)
 
 
-def _peak(correlation: Array, least_lag: int, penalty: Callable[[Array], Array]) -> Delay:
-    """Of the high peaks of either sign, the highest once each is divided by the `penalty` of its lag."""
+def _peak(correlation: Array, least_lag: int, penalty: Callable[[Array], Array], most: float) -> Delay:
+    """The highest peak of either sign, once each is divided by the `penalty` of its lag, which is 1 or more.
+
+    Peaks more than `most` times lower than the highest are not considered.
+    """
     strength = abs(correlation)
-    peaks = np.flatnonzero(strength >= strength.max() / 4)
+    peaks = np.flatnonzero(strength >= strength.max() / most)
     lags = np.where(peaks < least_lag + len(strength), peaks, peaks - len(strength))
     best = np.argmax(strength[peaks] / penalty(lags))
     usual = np.linalg.norm(strength) / len(strength) ** 0.5

@@ -51,7 +51,8 @@ def centred(frames: Array) -> Array:
 
 def frame_spectra(frames: Array, taper: Array | None = None) -> Array:
     """Along the last axis, from 0 Hz to half the rate. The taper is a periodic Hann window unless given."""
-    return np.asarray(fft.rfft(frames * (_hann(frames.shape[-1]) if taper is None else taper)))
+    frames = frames * (_hann(frames.shape[-1]) if taper is None else taper)
+    return np.asarray(fft.rfft(frames))
 
 
 def tapered_frames(spectra: Array, window: int) -> Array:

@@ -88,9 +88,8 @@ class OutputStatistics:
         # Slow outputs have few independent values, but what is new in each sample must be Gaussian as well.
         # The fit has not sought departures there, so they count for more.
         weight = np.where(self._correlation_time > 1.5, 3, 1)
-        departure = np.maximum(
-            samples * self.density.departure, weight * _innovation_departure(self._stretches)
-        )
+        of_innovations = weight * _innovation_departure(self._stretches)
+        departure = np.maximum(samples * self.density.departure, of_innovations)
         # The more Gaussian outputs there are, the further from Gaussian the fit can blend each by chance.
         gaussian = np.ones(self._count, bool)
         for _ in range(self._count):

@@ -21,15 +21,13 @@ _FRICTION = 0.5
 def iva_body(bins: Bins, sources: int) -> RigidBody:
     """One complex frame a bin, all under U = sum of the sources' mean amplitudes over their bins."""
     frames = bins.white.shape[2]
-    conjugate = adjoint(bins.white)
+    conjugate, scales = adjoint(bins.white), (-bins.bin_weights / frames)[:, np.newaxis, np.newaxis]
 
     def energy_and_force(frame: Array) -> tuple[float, Array]:
         outputs = conjugate @ frame.astype(np.complex64)
         amplitudes = np.sqrt(np.tensordot(bins.bin_weights, power(outputs), 1) + _QUIETEST)
         pull = bins.white @ (outputs * (1 / amplitudes))
-        return float(amplitudes.sum() / frames), pull * (-bins.bin_weights / frames)[
-            :, np.newaxis, np.newaxis
-        ]
+        return float(amplitudes.sum() / frames), pull * scales
 
     mechanics = Mechanics(_TIME_STEP, float(bins.bin_weights.max()), _FRICTION, _FRICTION)
     return RigidBody(energy_and_force, bins.first_frames(sources)[:, :, :sources], mechanics)
@@ -76,11 +74,10 @@ class AuxIva(Descent):
         return self._measure()
 
     def _measure(self) -> float:
-        self._envelopes = np.tensordot(
-            self.outputs.bins.bin_weights, self.outputs.power[:, : self._sources], 1
-        )
+        outputs = self.outputs
+        self._envelopes = np.tensordot(outputs.bins.bin_weights, outputs.power[:, : self._sources], 1)
         energy = np.log(_floored(self._envelopes)).mean(axis=1).sum()
-        return float(energy) - self.outputs.log_volume
+        return float(energy) - outputs.log_volume
 
 
 def _steer_by(outputs: Outputs, envelopes: Array) -> None:
