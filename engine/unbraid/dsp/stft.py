@@ -18,7 +18,8 @@ OVERLAP = 4
 def stft(sound: Array, window: int, starts: Array) -> Array:
     """Bins x channels x frames, from samples x channels. `starts` must rise; beyond the ends is silence."""
     covered = np.asfortranarray(stretch(sound, slice(int(starts[0]), int(starts[-1]) + window)))
-    return np.ascontiguousarray(frame_spectra(frames_at(covered, window, starts - starts[0])).T)
+    frames = frames_at(covered, window, starts - starts[0])
+    return np.ascontiguousarray(frame_spectra(frames, overwrite=True).T)
 
 
 def istft(spectra: Array, window: int, samples: int) -> Array:
@@ -46,13 +47,14 @@ def frames_at(sound: Array, window: int, starts: Array) -> Array:
 def centred(frames: Array) -> Array:
     """The frames that have no gaps, each channel less its mean."""
     whole = frames[np.isfinite(frames).all(axis=(1, 2))]
-    return np.asarray(whole - whole.mean(axis=2, keepdims=True))
+    whole -= whole.mean(axis=2, keepdims=True)
+    return np.asarray(whole)
 
 
-def frame_spectra(frames: Array, taper: Array | None = None) -> Array:
+def frame_spectra(frames: Array, taper: Array | None = None, *, overwrite: bool = False) -> Array:
     """Along the last axis, from 0 Hz to half the rate. The taper is a periodic Hann window unless given."""
-    frames = frames * (_hann(frames.shape[-1]) if taper is None else taper)
-    return np.asarray(fft.rfft(frames))
+    taper = _hann(frames.shape[-1]) if taper is None else taper
+    return np.asarray(fft.rfft(np.multiply(frames, taper, out=frames if overwrite else None)))
 
 
 def tapered_frames(spectra: Array, window: int) -> Array:
