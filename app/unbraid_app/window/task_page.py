@@ -113,6 +113,8 @@ class TaskPage(Page, Generic[AnyResult]):
         halves = Splitter(f"{self.task} sidebar", Qt.Orientation.Horizontal, parts, [SIDEBAR_PX, 1])
         halves.setStretchFactor(1, 1)
         self.setLayout(row(halves))
+        for plot in self.findChildren(Canvas):
+            plot.failed.connect(self.status.show_error)
 
     def open_files(self, paths: Sequence[Path], reading: ReadingSettings | None = None) -> None:
         self._read(recipe_for(self.task, *paths, reading=reading or ReadingSettings()))
@@ -162,10 +164,15 @@ class TaskPage(Page, Generic[AnyResult]):
             "Run": self.controls.menu_actions,
         }
 
-    def shut_down(self) -> None:
+    def leave(self) -> None:
+        """Drop whatever is being read, run or played. An export goes on."""
+        self.loader.stop()
         self.runner.stop()
         for player in self.findChildren(Player):
             player.stop()
+
+    def shut_down(self) -> None:
+        self.leave()
         self.exporter.worker.wait()
 
     # What a page fills in.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Job, Progress
@@ -62,9 +62,13 @@ class RegressTask(Task["RegressionResult"]):
         yield Progress("Preparing the learners", 0)
         regress([[1.0, 0, 0], [0, 1, 0], [0, 0, 1]], "1")
 
+    def resuming(self, model: Model | None) -> Self:
+        """From a model that is in memory already, so that its file is not needed."""
+        self.initial_model = model
+        return self
+
     @cached_property
     def initial_model(self) -> Model | None:
-        """To carry on from. Whoever holds it already may set this, and then its file is not needed."""
         from unbraid.regression.model import load_model
 
         return load_model(self.options.model) if self.options.model else None

@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 import soundfile
 
+from unbraid import load, regress
+from unbraid.data.progress import finish
+from unbraid.files.settings import ReadingSettings
 from unbraid_app.window.exporter import ExportChoice
 from unbraid_app.window.regress import FORECASTS, RACE, REGRESS
+from unbraid_app.window.tabs import TABS
 
 
 @pytest.fixture
@@ -34,7 +38,7 @@ def forecasts(tmp_path):
 
 
 def export(pane, folder, idle, format="csv"):
-    pane.exporter.export(pane._exportable(pane.outcome), ExportChoice(folder, format, "svg", report=True))
+    pane.exporter.export(*pane._exported(), ExportChoice(folder, format, "svg", report=True))
     idle()
     assert html.escape(pane.verdict.headline.text()[:20]) in (folder / "report.html").read_text("utf-8")
     return {path.name for path in folder.rglob("*.*")}
@@ -55,7 +59,7 @@ def test_a_table_with_a_target_finds_its_task_and_a_recording_does_not(shell, id
 
 def test_a_table_is_learned_compared_exported_and_resumed(opened, forecasts, idle, tmp_path):
     pane = opened(forecasts)
-    np.testing.assert_allclose(pane.outcome.result.learner.weights, [0.6, 0.3, 0.1, 0], atol=1e-3)
+    np.testing.assert_allclose(pane.result.learner.weights, [0.6, 0.3, 0.1, 0], atol=1e-3)
     assert pane.triangle.isVisible()
     pane.try_gg.click()
     idle()
@@ -64,14 +68,16 @@ def test_a_table_is_learned_compared_exported_and_resumed(opened, forecasts, idl
     idle()
     assert pane.figures.rowCount() == 7
     assert {"predictions.csv", "comparison.csv", "weights.svg"} <= export(pane, tmp_path / "out", idle)
-    assert opened(forecasts, tmp_path / "out" / "model.npz").outcome.result.learner.rows == 600
+    assert opened(forecasts, tmp_path / "out" / "model.npz").result.learner.rows == 600
 
 
-def test_a_stopped_run_keeps_its_rows(qtbot, opened, forecasts):
+def test_a_stopped_run_keeps_its_rows(qtbot, opened, forecasts, idle):
     pane = opened(forecasts)
     pane.controls.step.trigger()
     qtbot.waitUntil(lambda: len(pane.prediction.curves.x) == 3)
     pane.controls.stop.trigger()
+    idle()
+    assert pane.result.learner.rows == 3
     assert "stopped after 3 rows" in pane.verdict.details.text()
 
 
@@ -88,7 +94,7 @@ def test_the_sound_that_leads_is_the_reference(opened, tmp_path, idle):
     soundfile.write(tmp_path / "a.wav", np.roll(sent, 200) / 2, 8000)
     soundfile.write(tmp_path / "b.wav", sent, 8000)
     pane = opened(tmp_path / "a.wav", tmp_path / "b.wav")
-    assert pane.outcome.removed_db(slice(1000, None)) > 30
+    assert pane.result.removed_db(slice(1000, None)) > 30
     assert "cleaned.wav" in export(pane, tmp_path / "out", idle, "wav")
 
 
@@ -98,3 +104,54 @@ def test_the_demos_run(shell, idle, demo, words):
     shell.open_demo(demo)
     idle()
     assert words in shell.host.page.pane.verdict.headline.text()
+
+
+def test_a_reopened_run_is_run_again_from_a_model_whose_file_has_gone(
+    shell, opened, forecasts, idle, tmp_path
+):
+    regress(load(forecasts), "Actual", ["b", "a"], method="nlms", step=0.0123456789).save(tmp_path / "out")
+    first = opened(forecasts, tmp_path / "out" / "model.npz").work
+    (tmp_path / "out" / "model.npz").unlink()
+    pane = opened(forecasts)
+    assert pane.result.learner.rows == 300
+    shell.host.page.reopen(finish(shell.projects.keeper.project.reopening(first.id)))
+    pane.controls.run.trigger()
+    idle()
+    assert pane.work.id != first.id
+    assert pane.work.recipe == first.recipe
+    np.testing.assert_array_equal(pane.result.predictions, first.result.predictions)
+
+
+def test_a_table_goes_to_the_other_job_and_back(shell, opened, forecasts, idle):
+    opened(forecasts).as_spectra.click()
+    pane = shell.host.page.pane
+    pane.ingredients.tick([1, 2, 3])
+    pane.controls.run.trigger()
+    idle()
+    np.testing.assert_allclose(pane.result.shares, [[0.6, 0.3, 0.1]], atol=1e-6)
+    assert pane.work.recipe.options.ingredients == ("a", "b", "<b>c")
+    pane.as_table.click()
+    assert shell.host.page.pane.target.currentText() == "Actual"
+
+
+def test_the_roles_of_two_sounds_hold_through_swaps_and_choices_of_channels(opened, tmp_path, idle):
+    sent = np.random.default_rng(0).normal(size=(4000, 2)) / 10
+    for name in ("mic.wav", "speaker.wav"):
+        soundfile.write(tmp_path / name, sent, 8000)
+    pane = opened(tmp_path / "mic.wav", tmp_path / "speaker.wav")
+
+    def roles(inputs):
+        return {role: (sound.title, sound.channels) for role, sound in inputs.items()}
+
+    for channels, reference, microphone in [
+        ("2", ("speaker.wav", 2), ("mic.wav", 1)),
+        (None, ("mic.wav", 1), ("speaker.wav", 2)),
+        ("1", ("mic.wav", 2), ("speaker.wav", 1)),
+    ]:
+        if channels:
+            pane.summary.reread.emit([], ReadingSettings(channels=channels))
+        else:
+            pane.swap.click()
+        idle()
+        for inputs in (pane.work.inputs, finish(pane.declared.read(pane.work.recipe))):
+            assert roles(inputs) == {"reference": reference, "microphone": microphone}

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from unbraid.data.progress import Job
-from unbraid_app.window.tab import FileKind, Page, Tab
+from unbraid_app.window.tab import FileKind, Tab
 
 
 @dataclass(frozen=True)
-class Demo:
+class RegressDemo:
     title: str
     description: str
 
 
-FORECASTS = Demo("Three forecasts", "Each is the best for a season. Watch the blend follow them.")
-RACE = Demo("A race of three rules", "GG, EG and SG learn one blend, held to the same steady error.")
+FORECASTS = RegressDemo("Three forecasts", "Each is the best for a season. Watch the blend follow them.")
+RACE = RegressDemo("A race of three rules", "GG, EG and SG learn one blend, held to the same steady error.")
 
 
 def _claims(paths: Sequence[Path]) -> Job[bool]:

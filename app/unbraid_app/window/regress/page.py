@@ -1,177 +1,129 @@
-"""The Regress page: it tells from the files which job is wanted, and brings that job's pane to the front."""
+"""The Regress tab's page: it tells from the files which job is wanted, and brings that job's page to the front."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedLayout
 
 from unbraid.data.errors import InputError
-from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job
 from unbraid.demos.forecasts import make_forecasts
 from unbraid.files.loading import FILE_KINDS, read_files
 from unbraid.files.results.records import task_of_model
 from unbraid.files.settings import ReadingSettings
-from unbraid.projects.work import Work
-from unbraid.regression.echo.cancelling import read_pair, reference_first
+from unbraid.projects.work import Work, reading_work
+from unbraid.regression.echo.cancelling import is_reference_first
 from unbraid.regression.model import Model, load_model
-from unbraid.regression.run import Regression, warm_up
-from unbraid.regression.shares.ingredients import Materials, read_materials
-from unbraid_app.window.exporter import Exporter
-from unbraid_app.window.pane import Pane
-from unbraid_app.window.regress import RACE, Demo
-from unbraid_app.window.regress.echo_pane import EchoPane
-from unbraid_app.window.regress.race_pane import RacePane
-from unbraid_app.window.regress.shares_pane import SharesPane
-from unbraid_app.window.regress.table_pane import TablePane
+from unbraid.regression.shares.ingredients import read_materials
+from unbraid.regression.task import RegressTask
+from unbraid.tasks.listing import recipe_for
+from unbraid_app.window.regress import RACE, RegressDemo
+from unbraid_app.window.regress.cancellation_page import CancellationPage, swapped
+from unbraid_app.window.regress.prediction_page import PredictionPage, resumed_problem
+from unbraid_app.window.regress.proportions_page import ProportionsPage
+from unbraid_app.window.regress.race_page import RacePage
 from unbraid_app.window.tab import Page
-from unbraid_app.window.widgets.inputs import InputSummary
+from unbraid_app.window.task_page import TaskPage
 from unbraid_app.window.widgets.status import Status
 
-SomePane = TypeVar("SomePane", bound=Pane[Any])
-_MODEL = ".npz"
-_PANES: Mapping[str, type[Pane[Any]]] = {
-    "regress": TablePane,
-    "proportions": SharesPane,
-    "cancel": EchoPane,
-    "race": RacePane,
+_PAGES: Mapping[str, type[TaskPage[Any]]] = {
+    page.task: page for page in (PredictionPage, ProportionsPage, CancellationPage, RacePage)
 }
 
 
 class RegressPage(Page):
-    file_kinds = {**FILE_KINDS, "Saved models": (_MODEL,)}  # noqa: RUF012
+    file_kinds = {**FILE_KINDS, "Saved models": (".npz",)}  # noqa: RUF012
 
     def __init__(self, status: Status) -> None:
         super().__init__(status)
-        self.pane: Pane[Any] | None = None
+        self.pane: TaskPage[Any] | None = None
+        """The job's page that is in front."""
         self.loader, self.warmer = self.new_worker(), self.new_worker()
-        self.exporter = Exporter(self, status)
         self._stack = QStackedLayout(self)
-        self.warmer.start(warm_up())
+        self.warmer.start(RegressTask.warm_up())
 
     def open_files(self, paths: Sequence[Path], reading: ReadingSettings | None = None) -> None:
-        models = [path for path in paths if task_of_model(path)]
-        if models:
-            table = self.pane.table if isinstance(self.pane, TablePane) else None
-            others = [path for path in paths if path != models[0]]
-            self.loader.start(_read_with_model(models[0], others, table, reading), self._resume)
-        elif len(paths) <= 2 and all(path.suffix.lower() in FILE_KINDS["Sound"] for path in paths):
-            self.loader.start(_read_sounds(paths, reading), self._take_sounds)
+        reading = reading or ReadingSettings()
+        if model := next(filter(task_of_model, paths), None):
+            shown = self.pane.work if isinstance(self.pane, PredictionPage) else None
+            job = _read_with_model(model, [path for path in paths if path != model], reading, shown)
+            self.loader.start(job, lambda read: self._take(*read))
         else:
-            self.loader.start(read_materials(paths, reading), self._take_materials)
+            self.loader.start(_read(paths, reading), self._take)
 
-    def open_demo(self, demo: Demo) -> None:
-        self.loader.stop()
-        if demo is RACE:
-            self._front(RacePane, demo.title).refresh()
-        else:
-            self._show_table(demo.title, make_forecasts())
+    def open_demo(self, demo: RegressDemo) -> None:
+        task, inputs = ("race", {}) if demo is RACE else ("regress", {"mixture": make_forecasts()})
+        self._take(Work(demo.title, recipe_for(task), inputs, is_demo=True))
         assert self.pane
         self.pane.controls.run.trigger()
 
     def reopen(self, work: Work) -> None:
-        self.loader.stop()
-        self._front(_PANES[work.recipe.task], work.title).reopen(work)
+        self._front(work.recipe.task).reopen(work)
 
     def menu_actions(self) -> Mapping[str, Sequence[QAction]]:
-        if self.pane is None:
-            return {}
-        return {
-            "File": [self.pane.export],
-            "Run": self.pane.controls.menu_actions,
-            "View": self.pane.view_actions,
-        }
+        return self.pane.menu_actions() if self.pane else {}
 
     def shut_down(self) -> None:
+        for page in self.findChildren(TaskPage):
+            page.shut_down()
+
+    def _take(self, work: Work, model: Model | None = None) -> None:
+        page = self._front(work.recipe.task)
+        if isinstance(page, PredictionPage):
+            page.model = model
+        page.take(work)
+
+    def _front(self, task: str) -> TaskPage[Any]:
+        """Each page is made when it is first needed."""
+        self.loader.stop()
         if self.pane:
-            self.pane.forget()
-        self.exporter.worker.wait()
+            self.pane.leave()
+        page = self.findChild(_PAGES[task])
+        if page is None:
+            self._stack.addWidget(page := _PAGES[task](self.status))
+            page.opened.connect(self.opened)
+            page.finished.connect(self.finished)
+            if isinstance(page, PredictionPage):
+                page.as_spectra.clicked.connect(partial(self._hand_over, page, "proportions", "table"))
+            elif isinstance(page, ProportionsPage):
+                page.as_table.clicked.connect(partial(self._hand_over, page, "regress", "mixture"))
+        self.pane = page
+        self._stack.setCurrentWidget(page)
+        return page
 
-    def _front(self, kind: type[SomePane], title: str) -> SomePane:
-        """Each pane is made when it is first needed."""
-        if self.pane:
-            self.pane.forget()
-        pane = self.findChild(kind)
-        if pane is None:
-            self._stack.addWidget(pane := kind(self, self.exporter))
-            for summary in pane.findChildren(InputSummary):
-                summary.reread.connect(self._reread)
-            if isinstance(pane, TablePane):
-                pane.as_spectra.clicked.connect(partial(self._table_as_spectra, pane))
-            elif isinstance(pane, SharesPane):
-                pane.as_table.clicked.connect(partial(self._spectra_as_table, pane))
-        self.pane = pane
-        self._stack.setCurrentWidget(pane)
-        self.opened.emit(title)
-        return pane
-
-    def _reread(self, paths: Sequence[Path], reading: ReadingSettings) -> None:
-        """The same job stays in front, with the same model or the same roles."""
-        self.status.dismiss()
-        if isinstance(pane := self.pane, TablePane):
-            self.loader.start(
-                _read_for(pane.model, paths, reading), lambda table: pane.open(table.title, table, pane.model)
-            )
-        elif isinstance(pane, SharesPane):
-            self.loader.start(read_materials(pane.materials.paths, reading), pane.open)
-        elif isinstance(pane, EchoPane):
-            both = list(dict.fromkeys(pane.reference.paths + pane.microphone.paths))
-            self.loader.start(read_pair(both, reading), pane.open_again)
-
-    def _take_sounds(self, sounds: tuple[Mixture, Mixture] | Materials) -> None:
-        if isinstance(sounds, Materials):
-            self._take_materials(sounds)
-        else:
-            self._front(EchoPane, sounds[1].title).open(*sounds)
-
-    def _take_materials(self, materials: Materials) -> None:
-        if materials.looks_spectral or materials.table.kind == "sound":
-            self._front(SharesPane, materials.title).open(materials)
-        else:
-            self._show_table(materials.title, materials.table)
-
-    def _show_table(self, title: str, table: Mixture, model: Model | None = None) -> None:
-        self._front(TablePane, title).open(title, table, model)
-
-    def _resume(self, loaded: tuple[Mixture, Model]) -> None:
-        self._show_table(loaded[0].title, *loaded)
-
-    def _table_as_spectra(self, pane: TablePane) -> None:
-        assert pane.table
-        self._front(SharesPane, pane.table.title).open(Materials(pane.table))
-
-    def _spectra_as_table(self, pane: SharesPane) -> None:
-        self._show_table(pane.materials.title, pane.materials.table)
+    def _hand_over(self, page: TaskPage[Any], task: str, role: str) -> None:
+        """Its table, to another job."""
+        work = page.work
+        recipe = recipe_for(task, *work.recipe.files, reading=work.recipe.reading)
+        self._take(Work(work.title, recipe, {role: work.mixture}, is_demo=work.is_demo))
 
 
-def _read_sounds(
-    paths: Sequence[Path], reading: ReadingSettings | None
-) -> Job[tuple[Mixture, Mixture] | Materials]:
-    """One file of many channels holds reference signals and their mixture."""
-    if len(paths) == 1 and (sound := (yield from read_files(paths, reading))).channels > 2:
-        return Materials(sound)
-    return reference_first(*(yield from read_pair(paths, reading)))
+def _read(paths: Sequence[Path], reading: ReadingSettings) -> Job[Work]:
+    """One sound of many channels holds reference signals and their mixture."""
+    recipe = partial(recipe_for, reading=reading)
+    if len(paths) <= 2 and all(path.suffix.lower() in FILE_KINDS["Sound"] for path in paths):
+        if len(paths) == 1 and (sound := (yield from read_files(paths, reading))).channels > 2:
+            return Work(sound.title, recipe("proportions", *paths), {"table": sound})
+        work = yield from reading_work(recipe("cancel", *paths))
+        return work if is_reference_first(work.inputs["reference"], work.mixture) else swapped(work)
+    materials = yield from read_materials(paths, reading)
+    if materials.looks_spectral or materials.table.kind == "sound":
+        return Work(materials.title, recipe("proportions", *paths), materials.by_role)
+    return Work(materials.title, recipe("regress", *paths), {"mixture": materials.table})
 
 
 def _read_with_model(
-    path: Path, others: Sequence[Path], table: Mixture | None, reading: ReadingSettings | None
-) -> Job[tuple[Mixture, Model]]:
+    path: Path, tables: Sequence[Path], reading: ReadingSettings, work: Work | None
+) -> Job[tuple[Work, Model]]:
+    """Without `tables`, the model is for the `work` in view."""
     model = load_model(path)
-    if others:
-        table = yield from read_files(others, reading)
-    if table is None:
+    if tables:
+        work = yield from reading_work(recipe_for("regress", *tables, reading=reading))
+    if work is None:
         raise InputError(f"{path}: open this model together with the table of new rows.")
-    return _checked(table, model), model
-
-
-def _read_for(model: Model | None, paths: Sequence[Path], reading: ReadingSettings) -> Job[Mixture]:
-    return _checked((yield from read_files(paths, reading)), model)
-
-
-def _checked(table: Mixture, model: Model | None) -> Mixture:
-    if model and model.target:
-        Regression.resuming(table, model)  # A mismatch is reported before anything changes on the page.
-    return table
+    resumed_problem(work, model)  # A mismatch is reported before anything changes on the page.
+    return replace(work, recipe=work.recipe.with_options(model=model.path), result=None), model

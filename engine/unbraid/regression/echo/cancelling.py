@@ -53,7 +53,7 @@ def read_pair(paths: Sequence[Path], reading: ReadingSettings | None = None) -> 
     return sounds[0], sounds[1]
 
 
-def reference_first(one: Mixture, other: Mixture) -> tuple[Mixture, Mixture]:
+def is_reference_first(one: Mixture, other: Mixture) -> bool:
     """By their names if those tell, and otherwise the one that leads is the reference."""
     hints = [
         bool(_REFERENCE.search(each.title)) - bool(_MICROPHONE.search(each.title)) for each in (one, other)
@@ -62,7 +62,7 @@ def reference_first(one: Mixture, other: Mixture) -> tuple[Mixture, Mixture]:
     if not lead:
         first, second = _prepared(one, other)
         lead = find_delay(_loudest(first), _loudest(second), other.rate or 1).lag
-    return (one, other) if lead >= 0 else (other, one)
+    return lead >= 0
 
 
 def cancel_echo(reference: Mixture, microphone: Mixture, settings: EchoSettings) -> Job[CancellationResult]:
