@@ -23,7 +23,7 @@ def as_array(values: object) -> Array:
     parts = values if isinstance(values, list | tuple) else [values]
     try:
         if any(map(np.ma.isMaskedArray, parts)):
-            masked: Any = np.ma.asarray(values)  # type: ignore[call-overload]
+            masked: Any = np.ma.asarray(values)
             array = np.where(masked.mask, np.nan, masked.data)
         else:
             array = np.asarray(values)

@@ -21,8 +21,13 @@ def features_of(data: Any, series_is_row: bool = False) -> tuple[Array, list[str
         return frame_features(data, series_is_row)
     if isinstance(data, Mixture) or hasattr(data, "get_data"):
         mixture = as_mixture(data)
-        return mixture.data, [] if mixture.names == numbered_names(mixture.channels) else mixture.names
+        return mixture.data, own_names(mixture.names)
     return as_array(data), []
+
+
+def own_names(names: Sequence[str]) -> list[str]:
+    """Empty if the channels were only numbered, for want of names."""
+    return [] if list(names) == numbered_names(len(names)) else list(names)
 
 
 def columns_by_name(table: Array, names: list[str], wanted: Sequence[str]) -> Array:

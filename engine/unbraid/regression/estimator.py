@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.estimator import Vector
+from unbraid.data.features import own_names
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Data
 from unbraid.data.settings import takes_settings
@@ -220,7 +221,7 @@ class OnlineRegressor(Regressor):
         """
         model = load_model(path)
         regressor = cls(**vars(model.learner.settings), geometry=model.learner.given_geometry)
-        regressor._adopt(model.learner, model.names)
+        regressor._adopt(model.learner, own_names(model.names))
         return regressor
 
     @property

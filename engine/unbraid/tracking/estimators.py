@@ -10,6 +10,7 @@ from unbraid.compute.threads import spans
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.estimator import Decomposition, Vector
+from unbraid.data.features import own_names
 from unbraid.data.mixture import Data
 from unbraid.data.settings import takes_settings
 from unbraid.files.naming import PathName
@@ -205,7 +206,7 @@ class SubspaceTracker(Decomposition):
         tracker = read_tracker(Path(path))
         resumed = cls(**vars(tracker.settings))
         with reading_model(Path(path), TASK) as saved:
-            resumed._adopt(tracker, [str(name) for name in saved.get("names", ())])
+            resumed._adopt(tracker, own_names([str(name) for name in saved.get("names", ())]))
         return resumed
 
     @property
