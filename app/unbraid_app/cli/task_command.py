@@ -32,9 +32,10 @@ class TaskCommand:
     def _perform(self, typed: Namespace) -> Steps[list[str]]:
         """Returns the lines to print. A task that saves one file may be given none, to see what it finds."""
         task, recipe = task_named(self._name), flags.recipe_from(typed, self._name)
-        format = getattr(typed, "format", None)
+        task.check_recipe(recipe, is_saved=bool(typed.output))
+        format, notes = getattr(typed, "format", None), list[str]()
         to = typed.output and Destination(
-            typed.output, format, typed.overwrite, typed.report, task.saves_one_file
+            typed.output, format, typed.overwrite, typed.report, task.saves_one_file, notes.append
         )
         run = task((yield from task.read(recipe)), recipe.settings, recipe.options)
         with run.saving_to(to) if to else nullcontext():
@@ -43,7 +44,7 @@ class TaskCommand:
         verdict, table = result.verdict, aligned(result.rows())
         lines = [
             verdict.headline,
-            *(f"- {detail}" for detail in verdict.details),
+            *(f"- {detail}" for detail in [*verdict.details, *notes]),
             *["", *table, ""] * bool(table),
         ]
         if not paths:

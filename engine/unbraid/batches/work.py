@@ -19,7 +19,7 @@ from unbraid.files.atomic import ResultsExist
 from unbraid.files.checksums import quick_checksum
 from unbraid.files.failures import cause_of, check_readable
 from unbraid.files.naming import as_text
-from unbraid.files.results.records import MODEL, REPORT, WEB_PAGE, read_report
+from unbraid.files.results.records import REPORT, WEB_PAGE, model_file, read_report
 from unbraid.tasks.destination import Destination
 from unbraid.tasks.listing import recipe_for, task_named
 from unbraid.tasks.recipe import Recipe
@@ -69,7 +69,7 @@ def failure(item: BatchItem, error: BaseException) -> BatchRow:
 def _bring_up_to_date(item: BatchItem, recipe: Recipe, destination: Destination) -> Steps[BatchRow]:
     started = time.perf_counter()
     # Taken before reading, so that a file which is still being written is never recorded as done.
-    models = [path / MODEL if path.is_dir() else path for path in recipe.models.values()]
+    models = map(model_file, recipe.models.values())
     origin: dict[str, Any] = {
         "inputs": _checksums([*recipe.paths, *models]),
         "choices": _choices(recipe) | {"format": destination.format},

@@ -4,6 +4,8 @@ SOUND_FORMATS: tuple[str, ...] = ("wav", "flac")
 PICTURE_FORMATS: tuple[str, ...] = ("png", "tiff")
 TABLE_FORMATS: tuple[str, ...] = ("csv", "npy")
 ALL_FORMATS = SOUND_FORMATS + PICTURE_FORMATS + TABLE_FORMATS
+RECORDING_FORMATS = ("edf", "bdf", "csv", "tsv", "xlsx", "npy", "npz", "mat", "wav", "flac", "tiff", "png")
+"""Those that are offered for a whole recording, whatever it was read from."""
 PROJECT_SUFFIX = ".unbraid"
 
 # Endings that libsndfile reads, and those of files whose sound FFmpeg reads.

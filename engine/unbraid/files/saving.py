@@ -91,6 +91,11 @@ def suffixes_for(mixture: Mixture) -> list[str]:
     return list(dict.fromkeys([suffix for suffix in first if _writer(suffix, mixture)] + offered))
 
 
+def recording_names(mixture: Mixture, path: Path) -> list[str]:
+    """Of the files that saving it there makes."""
+    return list(_destination(mixture, path, overwrite=False)[1].names)
+
+
 def check_destination(mixture: Mixture, path: Path, overwrite: bool) -> None:
     """Raise, before a fit, the `InputError` that saving would."""
     _destination(mixture, path, overwrite)[1].check()

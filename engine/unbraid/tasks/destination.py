@@ -1,6 +1,7 @@
 """Where a result is to be saved, and how."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,8 @@ class Destination:
     """Whether to save a web page too."""
     is_file: bool = False
     """Only for a task that `saves_one_file`. In a batch, it gets a folder like any other."""
+    warn: Callable[[str], object] = warnings.warn
+    """Is told whatever that one file could not keep."""
 
     def format_among(self, formats: Sequence[str]) -> str:
         """The one that was asked for, or else the first."""

@@ -88,6 +88,10 @@ class Task(ABC, Generic[AnyResult]):
         options = cls.options.taken_from(keywords)
         return finish(cls(inputs, replace(cls.settings, **keywords), options).steps())
 
+    @classmethod
+    def check_recipe(cls, recipe: Recipe, is_saved: bool) -> None:  # noqa: B027
+        """Raise, before anything is read, if the choices do not suit a run that is saved, or one that is not."""
+
     def check(self, destination: Destination) -> list[str]:
         """Raise what can be foreseen to go wrong in the run or in saving it, and name the files that can."""
         destination.format_among(self.formats)

@@ -42,6 +42,11 @@ def save_model(path: Path, write: Callable[[IO[bytes]], None], overwrite: bool) 
         write(file)
 
 
+def model_file(path: Path) -> Path:
+    """The user may name the folder of results that holds it."""
+    return path / MODEL if path.is_dir() else path
+
+
 @contextmanager
 def reading_model(path: Path, task: str) -> Iterator[dict[str, Array]]:
     """Give its arrays, up to date. Whatever the block raises, `InputError` aside, is put down to damage."""
