@@ -5,7 +5,7 @@ from .cleaning.model import apply_model as apply_model
 from .cleaning.suggestions import suggest as suggest
 from .comparison.minimising import check_gradient as check_gradient
 from .comparison.minimising import minimise as minimise
-from .comparison.run import compare as compare
+from .comparison.task import compare as compare
 from .data.errors import InputError as InputError
 from .data.mixture import Mixture as Mixture
 from .files.loading import load as load
@@ -25,5 +25,5 @@ from .separation.result import Result as Result
 from .separation.run import separate as separate
 from .separation.trials.task import mix as mix
 from .tracking.estimators import SubspaceTracker as SubspaceTracker
-from .tracking.run import track as track
 from .tracking.svd_tracker import SVDTracker as SVDTracker
+from .tracking.task import track as track

@@ -64,7 +64,6 @@ def test_every_writer_s_output_reads_back(suffix, samples, names, peak):
 def test_a_tracked_stream_does_not_depend_on_its_blocks(cuts):
     def outputs(cuts):
         stream = Stream(Mixture(DATA), lambda: (block for block in np.split(DATA, sorted(cuts))), len(DATA))
-        results = unbraid.track(stream)
-        return results.outputs.between(0, len(DATA))
+        return unbraid.track(stream).outputs[:]
 
     np.testing.assert_array_equal(outputs(cuts), outputs([]))

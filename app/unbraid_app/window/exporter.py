@@ -41,7 +41,7 @@ class Exporter(QObject):
         first = next((path for each in result.origins for path in each.paths), None)
         beside, name = (first.absolute().parent, first.stem) if first else (self._suggested.folder, title)
         suggested = replace(self._suggested, folder=beside / f"{name} {result.noun}")
-        dialog = ExportDialog(self._page, suggested, result.formats, PLOT_FORMATS, result.export_note)
+        dialog = ExportDialog(self._page, suggested, result.offered_formats, PLOT_FORMATS, result.export_note)
         dialog.chosen.connect(partial(self.export, result, plots))
         self._page.opened.connect(dialog.reject)  # The plots would no longer be those of this result.
         dialog.open()

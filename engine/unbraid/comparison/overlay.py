@@ -5,45 +5,38 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from unbraid.comparison.run import Comparison
+from unbraid.comparison.result import LEAST_PLOTTED, MOST_PLOTTED, PLOTS, Comparison
 from unbraid.views.curves import Curves, Interval
 
-_LEAST, _MOST = 1e-16, 1e3  # a runaway goes out of the frame, and does not flatten the other curves
 _LEAST_SPANS = {"step": 10, "seconds": 1e-3}
 
 
 class Overlay:
     """One measure of each rule, against "step" or "seconds". With `log_x`, x holds powers of ten."""
 
-    def __init__(
-        self, comparison: Comparison, measure: str, against: str, *, log_x: bool, log_y: bool
-    ) -> None:
+    def __init__(self, comparison: Comparison, measure: str, against: str, *, log_x: bool) -> None:
         self.curves: dict[str, Curves] = {}
-        self.against, self.log_x, self.log_y = against, log_x, log_y
+        self.against, self.log_x, self.log_y = against, log_x, PLOTS[measure].log
         self.marks: dict[float, str] = {
-            math.log10(max(step, 1)) if log_x else step: ", ".join(
-                f"{name} {value:g}" for name, value in new.items()
-            )
-            for step, new in comparison.changes.items()
+            math.log10(max(each.after_step, 1)) if log_x else each.after_step: str(each)
+            for each in comparison.changes
             if against == "step"
         }
         """Where the mechanics changed, and to what."""
-        for rule in comparison.entrants:
-            measured = comparison.curves(rule)
-            x, y = measured[against], measured[measure]
-            if log_y:
-                # An error of exactly 0 is rounding's luck, but an energy of 0 has no place on this scale.
-                y = np.maximum(y, _LEAST) if measure == "orthonormality" else np.abs(y)
+        for rule in comparison.traces:
+            x, y = comparison.plotted(rule, against), comparison.plotted(rule, measure)
             if log_x:
                 x, y = np.log10(x[x > 0]), y[x > 0]
-            self.curves[rule] = Curves(1, log=log_y)
+            self.curves[rule] = Curves(1, log=self.log_y)
             self.curves[rule].extend(x, [y])
 
     def frame(self) -> tuple[Interval, Interval]:
         drawn = [each for each in self.curves.values() if len(each.x)]
         low, high = _union([each.heights() for each in drawn if np.isfinite(each.ys).any()])
         if self.log_y:
-            low, high = np.clip([low, high], math.log10(_LEAST) - 0.4, math.log10(_MOST) + 0.4).tolist()
+            low, high = np.clip(
+                [low, high], math.log10(LEAST_PLOTTED) - 0.4, math.log10(MOST_PLOTTED) + 0.4
+            ).tolist()
             low = min(low, high - 1)
         first, last = _union([(each.x[0], each.x[-1]) for each in drawn])
         if self.log_x:

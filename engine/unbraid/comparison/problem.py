@@ -21,7 +21,7 @@ from unbraid.separation.potentials.log_cosh import LogCosh
 from unbraid.separation.potentials.variance import OrderedVariance
 from unbraid.separation.settings import SeparationSettings
 from unbraid.separation.whitening.blocks import Blocks
-from unbraid.separation.whitening.spectrum import Spectrum, peak_signs
+from unbraid.separation.whitening.spectrum import Spectrum
 
 _CONTRASTS: dict[str, Callable[[Blocks], Landscape]] = {
     "ica": LogCosh,
@@ -33,9 +33,9 @@ _SKETCH_SAMPLES = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class SharedProblem:
     mixture: Mixture
-    """What `unmixing` applies to."""
+    """With any shifts between its channels undone."""
     mean: Array
     space: Spectrum
     """The p directions that W turns in."""
@@ -48,13 +48,8 @@ class Problem:
     """Of a frame, where the true sources are known."""
     findings: list[Finding]
 
-    def unmixing(self, frame: Array) -> Array:
-        """Outputs x channels. Lengths and signs are set by rule, so that even a runaway W can be looked at."""
-        columns = frame / (np.linalg.norm(frame, axis=0) + 1e-300)
-        return np.asarray((columns * peak_signs(self.space.patterns @ columns)).T @ self.space.axes)
 
-
-def pose(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) -> Job[Problem]:
+def pose(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) -> Job[SharedProblem]:
     """The data is screened as for a separation."""
     if truth:
         check_truth(mixture, truth)
@@ -63,7 +58,7 @@ def pose(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) 
     return (yield from _principal(mixture, settings, truth))
 
 
-def _independent(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) -> Job[Problem]:
+def _independent(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) -> Job[SharedProblem]:
     extracts = settings.potential in ("most", "least")
     findings = list(mixture.findings)
     choices = SeparationSettings(
@@ -74,7 +69,7 @@ def _independent(mixture: Mixture, settings: ComparisonSettings, truth: Mixture 
     contrast, few = _CONTRASTS[settings.potential], copy.blocks
     while few.samples > _SKETCH_SAMPLES:
         few = few.every(2)
-    return Problem(
+    return SharedProblem(
         mixture=copy.aligned,
         mean=copy.mean,
         space=copy.space,
@@ -86,12 +81,12 @@ def _independent(mixture: Mixture, settings: ComparisonSettings, truth: Mixture 
     )
 
 
-def _principal(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) -> Job[Problem]:
+def _principal(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) -> Job[SharedProblem]:
     outputs, minor = settings.n_components or 1, settings.potential == "mca"
     method = PrincipalAxes(mixture, SeparationSettings(n_components=outputs))
     yield from (report for report in method.stages() if isinstance(report, Progress))
     space = method.space
-    return Problem(
+    return SharedProblem(
         mixture=mixture,
         mean=method.mean,
         space=space,

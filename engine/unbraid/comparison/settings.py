@@ -1,9 +1,12 @@
-"""Everything that a user can choose about a comparison, besides its rules."""
+"""Everything that a user can choose about a comparison."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from unbraid.comparison.rules.catalogue import RULES, USUAL_RULES, read_rules
 from unbraid.data.settings import SettingsRecord, setting
+from unbraid.tasks.flags import Names
+from unbraid.tasks.recipe import Files
 
 PotentialName = Literal["ica", "kurtosis", "most", "least", "pca", "mca"]
 
@@ -73,3 +76,17 @@ class ComparisonSettings(SettingsRecord):
         limits=(0, 2**31 - 1),
         help="Chooses the starting position, which all the rules share.",
     )
+
+
+@dataclass(frozen=True)
+class ComparisonOptions(SettingsRecord):
+    rules: Names = setting(
+        USUAL_RULES,
+        label="Rules",
+        flag="--rules",
+        help=f"Any of {', '.join(RULES)}; or all. Default: {', '.join(USUAL_RULES)}.",
+    )
+    truth: Files = setting((), label="True sources", flag="--truth", help="The true sources, if known.")
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", read_rules(self.rules))

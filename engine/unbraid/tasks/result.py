@@ -74,6 +74,11 @@ class TaskResult(Stateful, ABC):
         return ("csv",)
 
     @property
+    def offered_formats(self) -> tuple[str, ...]:
+        """The same, in the window's order: it suggests the first."""
+        return self.formats
+
+    @property
     def is_complete(self) -> bool:
         """False if it was stopped before the end of its input."""
         return True

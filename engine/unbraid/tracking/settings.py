@@ -1,6 +1,7 @@
 """Everything that a user can choose about tracking."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from unbraid.data.settings import SettingsRecord, setting
@@ -51,4 +52,15 @@ class TrackingSettings(SettingsRecord):
         advanced=True,
         limits=(1, 1_000_000),
         help="For svd: this many channels form the first group and the rest the second. By default half.",
+    )
+
+
+@dataclass(frozen=True)
+class TrackingOptions(SettingsRecord):
+    resume: Path | None = setting(
+        None,
+        label="Resume",
+        flag="--resume",
+        metavar="MODEL",
+        help="Carry on from an earlier run's model.npz, with its settings.",
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from unbraid.data.arrays import Array
 from unbraid.views.curves import Interval
@@ -42,6 +43,14 @@ class Drawing:
     note: str = ""
     signals: Signals | None = None
     """If it shows channels."""
+
+
+class PlotWording(NamedTuple):
+    """For a quantity that is both a `Chart` and a page's own plot."""
+
+    title: str
+    y_label: str
+    log: bool = True
 
 
 Figure = Chart | Channels | Drawing

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unbraid.data.errors import InputError
 
 
-class Listing(NamedTuple):
+class RuleTraits(NamedTuple):
     description: str
     coasts: bool = False
     """Whether it can pass through a minimum, so that it has settled only once it is also at rest."""
@@ -16,30 +16,30 @@ class Listing(NamedTuple):
 
 
 RULES = {
-    "auto": Listing(
+    "auto": RuleTraits(
         "The self-tuning body that Separate uses. It chooses its own inertia, friction and step."
     ),
-    "full": Listing(
+    "full": RuleTraits(
         "The rigid body with its whole p x p angular velocity and the exact exponential.",
         coasts=True,
         full=True,
     ),
-    "taylor": Listing(
+    "taylor": RuleTraits(
         "The full rigid body, with the exponential's series cut after its square term.",
         coasts=True,
         full=True,
     ),
-    "splitting": Listing(
+    "splitting": RuleTraits(
         "The body's reduced, p x m equations, by friction, kick, drift, kick and friction.", coasts=True
     ),
-    "lie-euler": Listing(
+    "lie-euler": RuleTraits(
         "The body's reduced, p x m equations: an exact turn, and an Euler step of the velocity.", coasts=True
     ),
-    "euler": Listing("Plain Euler steps along Oja's flow, with nothing to keep W orthonormal."),
-    "geodesic": Listing("Steepest descent along the manifold's geodesics, without momentum."),
-    "projection": Listing("A straight step downhill, then back to the nearest orthonormal W."),
-    "lagrange": Listing("Straight steps, with multipliers that cancel the force off the manifold."),
-    "fixed-point": Listing("FastICA's iteration; for pca and mca, the power method. It has no step."),
+    "euler": RuleTraits("Plain Euler steps along Oja's flow, with nothing to keep W orthonormal."),
+    "geodesic": RuleTraits("Steepest descent along the manifold's geodesics, without momentum."),
+    "projection": RuleTraits("A straight step downhill, then back to the nearest orthonormal W."),
+    "lagrange": RuleTraits("Straight steps, with multipliers that cancel the force off the manifold."),
+    "fixed-point": RuleTraits("FastICA's iteration; for pca and mca, the power method. It has no step."),
 }
 USUAL_RULES = ("auto", "splitting", "lie-euler", "euler", "geodesic", "fixed-point")
 

@@ -4,18 +4,19 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from unbraid.comparison.entrant import MEASURES, Entrant, Outcome
+from unbraid.comparison.trace import RuleStatus, RuleTrace
 from unbraid.data.findings import listing
+from unbraid.data.verdict import Verdict
 
 HEADINGS = ("Rule", "Outcome", "Steps", "Time", "Final H", "Orth. error", "SIR")
 _SAME_MINIMUM = 1e-4  # of 1 + |U|
 
 
-class Standing(NamedTuple):
+class RuleSummary(NamedTuple):
     """Where one rule has got to."""
 
     rule: str
-    outcome: Outcome
+    outcome: RuleStatus
     steps: int
     seconds: float
     potential: float
@@ -38,25 +39,23 @@ class Standing(NamedTuple):
         ]
 
 
-def standing_of(entrant: Entrant, floor: float) -> Standing:
-    outcome = entrant.outcome
-    last = dict(zip(MEASURES, entrant.records[-1].tolist(), strict=True))
-    total = last["kinetic"] + last["potential"] - floor
-    return Standing(
-        entrant.name,
-        outcome,
+def summary_of(rule: str, trace: RuleTrace, floor: float) -> RuleSummary:
+    last = {name: float(values[-1]) for name, values in trace.measures.items()}
+    return RuleSummary(
+        rule,
+        trace.outcome,
         int(last["step"]),
         last["seconds"],
         last["potential"],
-        total,
+        last["kinetic"] + last["potential"] - floor,
         last["orthonormality"],
         last["sir"],
     )
 
 
-def summarise(table: Sequence[Standing], slack: float) -> list[str]:
+def verdict_on(table: Sequence[RuleSummary], slack: float, notes: Sequence[str]) -> Verdict:
     """Who reached the lowest minimum first, then each other kind of ending. `slack` is the H left at rest."""
-    settled = [each for each in table if each.outcome is Outcome.SETTLED]
+    settled = [each for each in table if each.outcome is RuleStatus.SETTLED]
     lowest = [each for each in settled if each.total < slack + _SAME_MINIMUM * (1 + abs(each.potential))]
     headline = "No rule has settled at the lowest minimum."
     if lowest:
@@ -67,13 +66,14 @@ def summarise(table: Sequence[Standing], slack: float) -> list[str]:
     for outcome, words in _ENDINGS.items():
         groups[words] = [each for each in table if each.outcome is outcome]
     named = {words: listing(each.rule for each in group) for words, group in groups.items() if group}
-    return [headline, *(f"{words}: {rules}." for words, rules in named.items())]
+    endings = [f"{words}: {rules}." for words, rules in named.items()]
+    return Verdict(headline, [*endings, *notes], bool(lowest) and not groups[_ENDINGS[RuleStatus.UNFINISHED]])
 
 
 _ENDINGS = {
-    Outcome.DIVERGED: "Diverged",
-    Outcome.ADRIFT: "Ended off the manifold, where H can be negative",
-    Outcome.STEP_LIMIT: "Still moving at the step limit",
-    Outcome.STUCK: "Stalled by rounding error",
-    Outcome.UNFINISHED: "Stopped before the end",
+    RuleStatus.DIVERGED: "Diverged",
+    RuleStatus.OFF_MANIFOLD: "Ended off the manifold, where H can be negative",
+    RuleStatus.STEP_LIMIT: "Still moving at the step limit",
+    RuleStatus.STALLED: "Stalled by rounding error",
+    RuleStatus.UNFINISHED: "Stopped before the end",
 }

@@ -4,6 +4,8 @@ import numpy as np
 
 from unbraid.data.arrays import Array
 
+LAYER_TITLES = ("Frame", "Background", "Foreground")
+
 
 def frame_shades(frame: Array, background: Array | None = None) -> list[Array]:
     """The frame alone, or all three. The first two share a scale, and the foreground's is twice as steep."""
