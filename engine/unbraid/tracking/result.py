@@ -217,10 +217,13 @@ class TrackingResult(TaskResult):
         return gains
 
     def state(self) -> State:
-        """The tracker is attached as a model.npz, the outputs and the traces as NPY, and any layers as they are."""
+        """Attaches the tracker as a model.npz, the outputs and the traces as NPY, and any layers as they are."""
         return {
-            name: getattr(self, name) for name in ("stream", "peaks", "complete", "last_frame", "start")
-        } | {
+            "stream": self.stream,
+            "peaks": self.peaks,
+            "complete": self.complete,
+            "last_frame": self.last_frame,
+            "start": self.start,
             "changes": list(self.changes),
             "model": Attachment(lambda member: write_tracker(member, self._tracker)),
             "outputs": Attachment.of(self.outputs.path),
