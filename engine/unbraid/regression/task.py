@@ -60,7 +60,7 @@ class RegressTask(Task["RegressionResult"]):
     @classmethod
     def warm_up(cls) -> Job[None]:
         yield Progress("Preparing the learners", 0)
-        regress([[1.0, 0, 0], [0, 1, 0], [0, 0, 1]], "1")
+        regress([[1, 0, 0], [0, 1, 0], [0, 0, 1]], "1")
 
     def resuming(self, model: Model | None) -> Self:
         """From a model that is in memory already, so that its file is not needed."""
@@ -79,7 +79,8 @@ class RegressTask(Task["RegressionResult"]):
         from unbraid.regression.problem import RegressionProblem
 
         table, model = self.inputs["mixture"], self.initial_model
-        target = model.target or None if model and self.options.target is None else self.options.target
+        if (target := self.options.target) is None and model and model.target:
+            target = model.target
         if target is None:
             raise InputError("--target is required: name the column to predict.")
         if model is None:

@@ -144,4 +144,4 @@ class ProportionsResult(TaskResult):
 
     def _map_files(self, format: str) -> SignalFiles | None:
         scene = self.materials.scene
-        return scene and SignalFiles("share", len(self.ingredients), scene, format)
+        return SignalFiles("share", len(self.ingredients), scene, format) if scene else None
