@@ -98,14 +98,14 @@ def pairs_on_show(page):
             behind = [each.mixture for each in drawn if each]
             behind += [each.mixture for each in (outcome and outcome.result, pane.cleaning.parts) if each]
             return [(pane.input.mixture, each) for each in behind]
-        case "track.page" if outcome:
-            return [(pane.input.stream.head, outcome.results.stream.head)]
+        case "track.page" if page.result:
+            return [(page.work.mixture, page.result.stream.head)]
         case "regress.table_pane" if outcome:
             return [(pane.table, outcome.result.problem.table)]
         case "regress.echo_pane" if outcome:
             return [(pane.microphone, outcome.microphone), (pane.reference, outcome.reference)]
-        case "compare.race_pane" if pane.shown:
-            return [(pane.input.mixture, pane.shown.comparison.problem.mixture)]
+        case "compare.page" if page.shown:
+            return [(page.work.mixture, page.shown.mixture)]
     return []
 
 

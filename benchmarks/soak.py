@@ -72,15 +72,12 @@ def runs(folder):
 
 def live(folder):
     """The feed stands in for a sound card. It is given each second as soon as the last has been tracked."""
-    from unbraid_app.window.track.jobs import Input
-    from unbraid_app.window.track.page import LIVE
-
     shell, feed, held = open_window(), LiveFeed(RATE, 2, folder / "take.wav"), []
     page, sound = page_of(shell, "Track"), mixed(60 * RATE, 2).reshape(60, RATE, 2)
     page.live.capture, page.live.stop = lambda: feed.stream, feed.close
-    page._take_input(Input(LIVE, feed.stream, feed.stream.head.data))
+    page.open_feed(feed.stream)
     page.controls.run.trigger()
-    run, started = page._run, time.perf_counter()
+    run, started = page.run, time.perf_counter()
     for minute in range(1, MINUTES_MEASURED[-1] + 1):
         for second in sound:
             feed.push(second.tobytes(), now=feed.samples / RATE)
@@ -91,7 +88,7 @@ def live(folder):
     page.controls.stop.trigger()
     wait_until(lambda: is_at_rest(shell))
     wait(0.5)
-    assert page.outcome.results.outputs.rows == soundfile.info(feed.recording).frames == feed.samples
+    assert len(page.result.outputs) == soundfile.info(feed.recording).frames == feed.samples
     print_header("After minute", *MINUTES_MEASURED, "Stop", "Times real time")
     print_row("Memory (MB)", *held, megabytes(), f"{pace:.0f}")
     shell.close()

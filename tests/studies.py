@@ -122,12 +122,10 @@ def cancelling(shell, folder):
 
 
 def comparison(shell, folder):
-    pane = opened(
-        shell, 3, table(folder / "rules.csv", ["a", "b"], sources(200, 2) @ [[1, 0.5], [0, 1]])
-    ).pane
-    pane.form.fill("max_steps", "20")
-    pane.form.editors["potential"].setCurrentText("pca")
-    pane.rules.tick(pane.rules.ticked[:2])
+    page = opened(shell, 3, table(folder / "rules.csv", ["a", "b"], sources(200, 2) @ [[1, 0.5], [0, 1]]))
+    page.form.fill("max_steps", "20")
+    page.form.editors["potential"].setCurrentText("pca")
+    page.rules.tick(page.rules.ticked[:2])
     run(shell)
 
 

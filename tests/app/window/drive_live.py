@@ -51,9 +51,7 @@ def play_out(scenario):
         yield from until(lambda: shell.host.page)
         shell.opening.open_with(OPEN_LIVE)
         yield from scenario(page := shell.host.page)
-        print(
-            page.outcome.results.outputs.rows if page.outcome else 0, shell.status.problem.text(), flush=True
-        )
+        print(len(page.result.outputs) if page.result else 0, shell.status.problem.text(), flush=True)
     finally:
         shell.close()
 

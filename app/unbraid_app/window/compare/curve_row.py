@@ -5,18 +5,9 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame
 
 from unbraid.comparison.overlay import Overlay
-from unbraid.comparison.run import Comparison
+from unbraid.comparison.result import PLOTS, Comparison
 from unbraid_app.window.compare.plots import OverlayPlot
 from unbraid_app.window.widgets.basics import STRETCH, column, label, row, tooltip
-
-# The title, the axis's label, and whether that axis is logarithmic.
-_WORDS = {
-    "total": ("Total energy", "|H| = |K + U - U*|", True),
-    "kinetic": ("Kinetic energy", "K", False),
-    "orthonormality": ("Orthonormality", "Error ‖WᵀW - I‖", True),
-    "sir": ("Separation", "SIR (dB)", False),
-    "gradient": ("Gradient", "Largest tangent force", True),
-}
 
 
 class CurveRow(QFrame):
@@ -52,10 +43,9 @@ class CurveRow(QFrame):
 
     def _draw(self) -> None:
         comparison, against, log_x = self._comparison, self.against.currentData(), self.log_x.isChecked()
-        progress = "sir" if comparison and comparison.problem.sir else "gradient"
+        progress = comparison.progress_measure if comparison else "gradient"
         for plot, measure in zip(
             self.plots, (self.energy.currentData(), "orthonormality", progress), strict=True
         ):
-            title, y_label, log_y = _WORDS[measure]
-            overlay = Overlay(comparison, measure, against, log_x=log_x, log_y=log_y) if comparison else None
-            plot.show_overlay(overlay, title, y_label)
+            overlay = Overlay(comparison, measure, against, log_x=log_x) if comparison else None
+            plot.show_overlay(overlay, PLOTS[measure].title, PLOTS[measure].y_label)

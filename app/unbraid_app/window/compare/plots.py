@@ -10,10 +10,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from unbraid.comparison.entrant import Entrant
 from unbraid.comparison.overlay import Overlay
 from unbraid.comparison.rules.catalogue import USUAL_RULES
-from unbraid.comparison.terrain import UNIT_CIRCLE, Circle, Sphere, Terrain
+from unbraid.comparison.surface import UNIT_CIRCLE, Circle, EnergySurface, Sphere
+from unbraid.comparison.trace import RuleTrace
 from unbraid.views.curves import Interval
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.curve import Curve
@@ -132,7 +132,7 @@ class PathPlot(Canvas):
 
     def __init__(self) -> None:
         super().__init__("Path")
-        self.terrain: Terrain | None = None
+        self.surface: EnergySurface | None = None
         self._heading = self.addLabel(justify="left")
         self._heading.setMinimumWidth(0)
         self.nextRow()
@@ -155,10 +155,10 @@ class PathPlot(Canvas):
         )
         self.restyle()
 
-    def show_paths(self, terrain: Terrain, entrants: Mapping[str, Entrant]) -> None:
-        if terrain is not self.terrain:
-            self._lay(terrain)
-        paths = {rule: terrain.place(entrant) for rule, entrant in entrants.items()}
+    def show_paths(self, surface: EnergySurface, traces: Mapping[str, RuleTrace]) -> None:
+        if surface is not self.surface:
+            self._lay(surface)
+        paths = {rule: surface.place(trace) for rule, trace in traces.items()}
         for rule, line in self.lines.items():
             line.setVisible(rule in paths)
             if rule in paths:
@@ -172,7 +172,7 @@ class PathPlot(Canvas):
     def restyle(self) -> None:
         super().restyle()
         colours = THEME.colours
-        shape = "sphere" if isinstance(self.terrain, Sphere) else "circle"
+        shape = "sphere" if isinstance(self.surface, Sphere) else "circle"
         self._heading.item.setFont(self.plain_font)
         self._heading.setText(f"<b style='color: {colours.text}'>Path on the {shape}</b>")
         self._ground.setBrush(QColor(colours.line))
@@ -187,17 +187,17 @@ class PathPlot(Canvas):
         if self._ended:
             self._ends.setBrush([colour_of(rule) for rule in self._ended])
 
-    def _lay(self, terrain: Terrain) -> None:
-        self.terrain = terrain
-        self._shades.setVisible(isinstance(terrain, Sphere))
-        self._ground.setVisible(isinstance(terrain, Circle))
-        if isinstance(terrain, Sphere):
-            self._shades.setImage(terrain.depth, levels=(0, 1), rect=QRectF(-1, -1, 2, 2))
+    def _lay(self, surface: EnergySurface) -> None:
+        self.surface = surface
+        self._shades.setVisible(isinstance(surface, Sphere))
+        self._ground.setVisible(isinstance(surface, Circle))
+        if isinstance(surface, Sphere):
+            self._shades.setImage(surface.depth, levels=(0, 1), rect=QRectF(-1, -1, 2, 2))
         else:
-            ring = pg.arrayToQPath(*terrain.outline.T)
+            ring = pg.arrayToQPath(*surface.outline.T)
             ring.addPath(pg.arrayToQPath(*UNIT_CIRCLE.T))
             self._ground.setPath(ring)
-        self._outline.setData(*terrain.outline.T)
-        span = (-terrain.reach, terrain.reach)
+        self._outline.setData(*surface.outline.T)
+        span = (-surface.reach, surface.reach)
         self._box.setRange(xRange=span, yRange=span, padding=0)
         self.restyle()

@@ -7,11 +7,11 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QHeaderView, QPushButton, QWidget
 
-from unbraid.comparison.entrant import Outcome
 from unbraid.comparison.lessons import Lesson
 from unbraid.comparison.rules.catalogue import RULES, USUAL_RULES
 from unbraid.comparison.settings import ComparisonSettings
-from unbraid.comparison.standings import HEADINGS, Standing
+from unbraid.comparison.table import HEADINGS, RuleSummary
+from unbraid.comparison.trace import RuleStatus
 from unbraid_app.window.compare.plots import colour_of, key_of
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import STRETCH, button, column, label, row, tooltip
@@ -32,20 +32,20 @@ class RuleBoxes(QWidget):
         self.tick(USUAL_RULES)
 
     @property
-    def ticked(self) -> list[str]:
-        return [rule for rule, box in self.boxes.items() if box.isChecked()]
+    def ticked(self) -> tuple[str, ...]:
+        return tuple(rule for rule, box in self.boxes.items() if box.isChecked())
 
     def tick(self, rules: Collection[str]) -> None:
         for rule, box in self.boxes.items():
             box.setChecked(rule in rules)
 
 
-class Standings(Figures):
+class RuleTable(Figures):
     """Its rows are filled in place, so that the chosen one stays chosen while a run goes on."""
 
     def __init__(self) -> None:
-        super().__init__("Standings")
-        self._table: Sequence[Standing] = ()
+        super().__init__("Table of rules")
+        self._table: Sequence[RuleSummary] = ()
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setWordWrap(False)
@@ -68,10 +68,10 @@ class Standings(Figures):
         THEME.changed.connect(self._fill)
 
     @property
-    def chosen(self) -> Standing:
+    def chosen(self) -> RuleSummary:
         return self._table[max(self.currentRow(), 0)]
 
-    def show_table(self, table: Sequence[Standing]) -> None:
+    def show_table(self, table: Sequence[RuleSummary]) -> None:
         earlier, self._table = self._table, table
         if [each.rule for each in table] != [each.rule for each in earlier]:
             with QSignalBlocker(self):
@@ -79,15 +79,15 @@ class Standings(Figures):
         self._fill()
 
     def _fill(self) -> None:
-        for down, standing in enumerate(self._table):
-            astray = standing.outcome in (Outcome.DIVERGED, Outcome.ADRIFT)
+        for down, summary in enumerate(self._table):
+            astray = summary.outcome in (RuleStatus.DIVERGED, RuleStatus.OFF_MANIFOLD)
             ink = THEME.colours.warning if astray else THEME.colours.text
-            for across, words in enumerate([key_of(standing.rule), *standing.in_words()]):
+            for across, words in enumerate([key_of(summary.rule), *summary.in_words()]):
                 cell = self.item(down, across)
                 assert cell
                 cell.setText(words)
-                cell.setForeground(QColor(ink if across else colour_of(standing.rule)))
-                cell.setToolTip(tooltip(RULES[standing.rule].description))
+                cell.setForeground(QColor(ink if across else colour_of(summary.rule)))
+                cell.setToolTip(tooltip(RULES[summary.rule].description))
 
 
 class Guide(QFrame):

@@ -7,98 +7,65 @@ from pathlib import Path
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QFileDialog
 
+from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
+from unbraid.data.progress import Job
+from unbraid.data.verdict import Verdict
 from unbraid.demos.catalogue import MovingDemo
-from unbraid.files.settings import ReadingSettings
-from unbraid.files.streaming import STREAM_KINDS
+from unbraid.files.stream import Stream
 from unbraid.projects.work import Work
-from unbraid.tracking.results import Results
-from unbraid.tracking.run import warm_up
-from unbraid.tracking.settings import TrackingSettings
-from unbraid_app.window.exporter import Exporter
-from unbraid_app.window.tab import Opener, Page, new_run_id
-from unbraid_app.window.track import OPEN_FOLDER
-from unbraid_app.window.track.jobs import Input, Run, load_demo, load_files
-from unbraid_app.window.track.keeping import outcome_of, tracking_work
+from unbraid.tasks.listing import recipe_for
+from unbraid.tasks.recipe import Recipe
+from unbraid.tracking.diagnostics import TrueMixing
+from unbraid.tracking.result import TrackingResult
+from unbraid.tracking.run import TrackingSnapshot
+from unbraid.tracking.task import TrackTask
+from unbraid.views.recent import Recent
+from unbraid_app.window.tab import Opener
+from unbraid_app.window.task_page import TaskPage
+from unbraid_app.window.track import OPEN_FOLDER, jobs
 from unbraid_app.window.track.live_panel import LivePanel
-from unbraid_app.window.track.outcome import Outcome
-from unbraid_app.window.track.stage import Stage
-from unbraid_app.window.widgets.basics import column, holder, tooltip
-from unbraid_app.window.widgets.inputs import InputSummary
-from unbraid_app.window.widgets.run_controls import RunControls
-from unbraid_app.window.widgets.settings_form import SettingsForm
+from unbraid_app.window.track.views import TrackViews
+from unbraid_app.window.widgets.basics import column, tooltip
+from unbraid_app.window.widgets.inputs import facts_of
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.widgets.verdict import Verdict
 from unbraid_app.window.worker import State
-from unbraid_app.window.workspace import export_action, workspace
 
 LIVE = "Live input"
 
 
-class TrackPage(Page):
-    """`input` and `outcome` change only on success, so after any failure the page just shows them again."""
+class TrackPage(TaskPage[TrackingResult]):
+    task = "track"
 
-    file_kinds = STREAM_KINDS
+    _preview: Array
+    """The input's first samples."""
+    _recent: Recent
+    """The result's last samples, beside their outputs."""
+    _truth: TrueMixing | None = None
 
     def __init__(self, status: Status) -> None:
         super().__init__(status)
-        self.input: Input | None = None
-        self.outcome: Outcome | None = None
-        self._run: Run | None = None
-        self._demo_settings = False
-        self.loader, self.runner, self.warmer = self.new_worker(), self.new_worker(), self.new_worker()
-        self.exporter = Exporter(self, status)
-
-        self.summary, self.live = InputSummary(), LivePanel()
+        self.live, self.views = LivePanel(), TrackViews(status, self)
         self.real_time = QCheckBox("Play at real time")
         self.real_time.setToolTip(
             tooltip("Otherwise the tracker runs at full speed. The results are the same.")
         )
-        inputs = holder(column(self.summary, self.live, self.real_time))
-        self.form = SettingsForm(TrackingSettings)
-        self.controls = RunControls(self.runner)
-        self.stage = Stage(status, self)
-        self.verdict = Verdict()
-        self.export = export_action(self, self._export)
-        self.setLayout(
-            workspace(
-                "track",
-                inputs=inputs,
-                settings=self.form,
-                controls=self.controls,
-                data=column(self.stage.data),
-                traces=column(self.stage.gauges),
-                verdict=self.verdict,
-                export=self.export,
-                data_share=0.45,
-            )
-        )
-
-        self.controls.run_requested.connect(self._start)
-        self.controls.stopped.connect(self._stop)
-        self.summary.reread.connect(self.open_files)
+        inputs = column(self.summary, self.live, self.real_time)
+        self.arrange(inputs, column(self.form), column(self.views.data), column(self.views.traces), 0.45)
         self.real_time.toggled.connect(self._set_pace)
         self.live.troubled.connect(status.show_problem)
-        self.runner.stepped.connect(self.stage.add)
-        self.runner.progressed.connect(self.stage.refresh)
-        self.runner.failed.connect(self._show_outcome)
-        self.runner.state_changed.connect(self._follow_workers)
-        self.exporter.worker.state_changed.connect(self._follow_workers)
-        self.warmer.start(warm_up())
-
-    def open_files(self, paths: Sequence[Path], reading: ReadingSettings | None = None) -> None:
-        self.status.dismiss()
-        self.loader.start(load_files(paths, reading), self._take_input)
+        self.runner.progressed.connect(lambda: self.views.add())
+        self.runner.failed.connect(self.live.stop)
 
     def open_demo(self, demo: MovingDemo) -> None:
-        def take_and_run(loaded: Input) -> None:
-            self._take_input(loaded)
-            self.form.show_settings(replace(TrackingSettings(), **demo.settings))
-            self._demo_settings = True
+        def take_and_run(made: tuple[Work, TrueMixing]) -> None:
+            work, truth = made
+            self._open(work, work.mixture.data, truth)
+            self.form.show_settings(replace(TrackTask.settings, **demo.settings))
             self.real_time.setChecked(True)
             self.controls.run.trigger()
 
-        self.loader.start(load_demo(demo), take_and_run)
+        self.loader.start(jobs.making(demo), take_and_run)
 
     def open_with(self, opener: Opener) -> None:
         if opener is not OPEN_FOLDER:
@@ -106,30 +73,34 @@ class TrackPage(Page):
         elif folder := QFileDialog.getExistingDirectory(self, "Open a folder of frames"):
             self.open_files([Path(folder)])
 
-    def reopen(self, work: Work) -> None:
-        def show(outcome: Outcome) -> None:
-            self._take_input(outcome.run.input)
-            self.form.show_settings(outcome.run.settings)
-            self.outcome, self._demo_settings = outcome, work.is_demo
-            self._show_outcome()
+    def open_feed(self, stream: Stream) -> None:
+        """Of the sound input that `live` listens to."""
+        self.loader.stop()
+        self._open(_live_work(stream), stream.head.data)
 
-        self.loader.start(outcome_of(work), show)
+    def reopen(self, work: Work) -> None:
+        def show(recalled: tuple[Array, Recent]) -> None:
+            preview, self._recent = recalled
+            self._open(work, preview)
+            self.form.show_settings(work.recipe.settings)
+
+        self.loader.start(jobs.recalling(work), show)
 
     def menu_actions(self) -> Mapping[str, Sequence[QAction]]:
-        return {
-            "File": [self.export],
-            "Run": self.controls.menu_actions,
-            "View": self.stage.panels.menu_actions,
-        }
+        return {**super().menu_actions(), "View": self.views.panels.menu_actions}
 
     def shut_down(self) -> None:
         self.live.stop()
-        self.stage.panels.player.stop()
-        self.exporter.worker.wait()
+        super().shut_down()
+
+    @property
+    def _stream(self) -> Stream:
+        stream: Stream = self.work.inputs["stream"]
+        return stream
 
     @property
     def _is_live(self) -> bool:
-        return bool(self.input and self.input.title == LIVE and self.input.stream.samples is None)
+        return self.work.title == LIVE and self._stream.samples is None
 
     def _open_live(self) -> None:
         try:
@@ -137,91 +108,105 @@ class TrackPage(Page):
         except InputError as error:
             self.status.show_error(error)
             return
-        self.loader.stop()
         self.live.monitor()
         if self.live.microphone and self.live.microphone.listening:
-            stream = self.live.microphone.feed.stream
-            self._take_input(Input(LIVE, stream, stream.head.data))
+            self.open_feed(self.live.microphone.feed.stream)
 
-    def _take_input(self, loaded: Input) -> None:
-        self.runner.stop()
-        self.input, self.outcome, self._run = loaded, None, None
-        if self._demo_settings:
-            self.form.show_settings(TrackingSettings())
-            self._demo_settings = False
+    def _read(self, recipe: Recipe) -> None:
+        self.status.dismiss()
+        self.loader.start(jobs.opening(recipe), lambda opened: self._open(*opened))
+
+    def _open(self, work: Work, preview: Array, truth: TrueMixing | None = None) -> None:
+        """A demo's settings are not carried over to the next input."""
+        if hasattr(self, "work") and self.work.is_demo:
+            self.form.show_settings(TrackTask.settings)
+        self._preview, self._truth = preview, truth
+        self.take(work)
+
+    def _show_input(self) -> None:
+        stream = self._stream
         if not self._is_live:
             self.live.stop()
         self.live.setVisible(self._is_live)
         self.real_time.setVisible(not self._is_live)
-        self.real_time.setChecked(bool(loaded.stream.frame_shape))
-        self.opened.emit(loaded.title)
-        offered = ["rate", "span"] if loaded.stream.frame_shape else None
-        self.summary.describe(loaded.title, loaded.stream.head, loaded.facts, offered)
-        self._show_outcome()
+        self.real_time.setChecked(bool(stream.frame_shape))
+        offered = ["rate", "span"] if stream.frame_shape else None
+        self.summary.describe(self.work.title, stream.head, _facts_of(stream), offered)
 
-    def _start(self, paused: bool) -> None:
-        assert self.input
-        self.status.dismiss()
-        try:
-            settings = self.form.settings()
-            if self._is_live:
-                stream = self.live.capture()
-                self.input = replace(self.input, stream=stream, preview=stream.head.data)
-                self.summary.describe(LIVE, stream.head, self.input.facts)
-        except InputError as error:
-            self.status.show_error(error)
-            return
-        self._run = Run(self.input, settings, self.real_time.isChecked())
-        self.stage.follow(self._run)
-        self.runner.start(self._run.advance(), self._take_results, paused=paused)
+    def _show_result(self, result: TrackingResult | None) -> None:
+        if result:
+            self.views.show_result(result, self._recent)
+        else:
+            self.views.show_input(self._stream, self._preview, TrackTask.settings, bool(self._truth))
+
+    def _show_steps(self, snapshots: list[TrackingSnapshot]) -> None:
+        self.views.add(snapshots)
+
+    def _advice(self) -> Verdict:
+        hint = "Run starts listening, and Stop ends it." if self._is_live else "Press Run."
+        if self._stream.frame_shape:
+            advice = "More components let the background take in more motion."
+        else:
+            advice = "To follow moving sources, choose the method ica."
+        notes = [finding.message for finding in self._stream.head.findings]
+        return Verdict("Ready.", notes or [f"{hint} {advice}"])
+
+    def _new_run(self) -> TrackTask:
+        settings = self.form.settings()
+        if self._is_live:
+            self.work = replace(_live_work(self.live.capture()), result=self.result)
+            self._preview = self._stream.head.data
+            self._show_input()
+        run = TrackTask(self.work.inputs, settings, TrackTask.options)
+        run.real_time, run.truth, run.recent = (
+            self.real_time.isChecked(),
+            self._truth,
+            jobs.new_recent(run.stream),
+        )
+        self.views.follow(run, self._preview)
+        return run
 
     def _set_pace(self, real_time: bool) -> None:
-        if self._run:
-            self._run.real_time = real_time
+        if self.run:
+            self.run.real_time = real_time
 
     def _stop(self) -> None:
-        if self._run and self._is_live:
+        if self.run and self._is_live:
             self.live.stop()
-            self.runner.start(self._run.advance(), self._take_results)  # Through whatever is still queued.
-        elif self._run and self._run.has_moved:
-            self.runner.start(self._run.conclude(), self._take_results)
+            self.runner.start(self.run.steps(), self._take_result)  # Through whatever is still queued.
         else:
-            self._show_outcome()
+            super()._stop()
 
-    def _take_results(self, results: Results) -> None:
-        assert self._run
-        self.outcome = Outcome(self._run, results)
-        self._show_outcome()
-        self.finished.emit(tracking_work(new_run_id(), self.outcome))
+    def _following(self, work: Work) -> Work:
+        self._recent = self.run.recent
+        return work
 
-    def _show_outcome(self) -> None:
-        assert self.input
-        ended, self._run = self._run, None
-        if ended:
-            self.live.stop()
-        if self.outcome:
-            self.stage.show_whole(self.outcome.run, self.outcome.results)
-            self.verdict.say(self.outcome.headline, self.outcome.details)
-        else:
-            self.stage.show_input(self.input, TrackingSettings())
-            notes = [finding.message for finding in self.input.stream.head.findings]
-            hint = "Run starts listening, and Stop ends it." if self._is_live else "Press Run."
-            if self.input.stream.frame_shape:
-                advice = "More components let the background take in more motion."
-            else:
-                advice = "To follow moving sources, choose the method ica."
-            self.verdict.say("Ready.", notes or [f"{hint} {advice}"])
-        self._follow_workers()
+    def _kept(self, work: Work) -> Job[Work]:
+        return jobs.keeping(work, self._recent)
 
     def _follow_workers(self) -> None:
-        self.export.setEnabled(bool(self.outcome) and not (self.runner.busy or self.exporter.worker.busy))
+        super()._follow_workers()
         self.live.lock(self.runner.busy)
         if self.runner.state is State.RUNNING:
-            self.verdict.say("Tracking…", ["Stop keeps what has been tracked so far."])
-        elif self.runner.state is State.PAUSED:
-            waiting = ["The input is still being captured, and will be caught up with."] * self._is_live
-            self.verdict.say("Paused.", ["Continue carries on, and Stop keeps what is here.", *waiting])
+            self.verdict.say(Verdict("Tracking…", ["Stop keeps what has been tracked so far."]))
+        elif self.runner.state is State.PAUSED and self._is_live:
+            waiting = "The input is still being captured, and will be caught up with."
+            self.verdict.say(
+                Verdict("Paused.", ["Continue carries on, and Stop keeps what is here.", waiting])
+            )
 
-    def _export(self) -> None:
-        assert self.outcome
-        self.exporter.ask(self.outcome.exportable(self.stage.plots))
+
+def _live_work(stream: Stream) -> Work:
+    return Work(LIVE, recipe_for("track", *stream.head.paths), {"stream": stream})
+
+
+def _facts_of(stream: Stream) -> str:
+    rate = stream.head.rate
+    if stream.frame_shape:
+        height, width, *colours = stream.frame_shape
+        count = f"{stream.samples:,} " if stream.samples else ""
+        pace = f", {rate:.4g} a second" if rate else ""
+        return f"{count}{'colour' if colours else 'grey'} frames{pace}\n{width} x {height} pixels"
+    if stream.samples is None:
+        return f"{stream.channels:,} channel{'s' * (stream.channels != 1)} at {rate:,g} Hz"
+    return facts_of(stream.head, stream.samples)

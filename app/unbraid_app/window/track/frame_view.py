@@ -5,17 +5,16 @@ from collections.abc import Sequence
 import pyqtgraph as pg
 
 from unbraid.data.arrays import Array
+from unbraid.views.frames import LAYER_TITLES
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.theme import THEME
 
-_TITLES = ("Frame", "Background", "Foreground")
 
-
-class Film(Canvas):
+class FrameView(Canvas):
     def __init__(self) -> None:
         super().__init__("Frames")
-        self._headings = [self.addLabel(row=0, col=place) for place in range(len(_TITLES))]
-        self.images = [pg.ImageItem(axisOrder="row-major") for _ in _TITLES]
+        self._headings = [self.addLabel(row=0, col=place) for place in range(len(LAYER_TITLES))]
+        self.images = [pg.ImageItem(axisOrder="row-major") for _ in LAYER_TITLES]
         for place, image in enumerate(self.images):
             box = self.addViewBox(
                 1, place, invertY=True, lockAspect=True, enableMenu=False, enableMouse=False, defaultPadding=0
@@ -33,6 +32,6 @@ class Film(Canvas):
 
     def restyle(self) -> None:
         super().restyle()
-        for heading, title in zip(self._headings, _TITLES, strict=True):
+        for heading, title in zip(self._headings, LAYER_TITLES, strict=True):
             heading.item.setFont(self.font())
             heading.setText(f"<b style='color: {THEME.colours.text}'>{title}</b>")
