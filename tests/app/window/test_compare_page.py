@@ -3,7 +3,8 @@ from PySide6.QtCore import Qt
 
 from unbraid.comparison.lessons import LESSONS
 from unbraid_app.window.compare import COMPARE
-from unbraid_app.window.exporter import ExportChoice
+from unbraid_app.window.tabs import TABS
+from unbraid_app.window.widgets.export_dialog import ExportChoice
 
 
 @pytest.fixture

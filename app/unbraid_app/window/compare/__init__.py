@@ -1,7 +1,7 @@
 """The Compare task."""
 
 from unbraid.comparison.lessons import LESSONS
-from unbraid_app.window.tab import FileKind, Page, Tab
+from unbraid_app.window.tab import FileKind, Tab
 
 COMPARE = Tab(
     title="Compare",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from unbraid.data.progress import Job
 from unbraid.demos.catalogue import MOVING_DEMOS
-from unbraid_app.window.tab import FileKind, Opener, Page, Tab
+from unbraid_app.window.tab import FileKind, Opener, Tab
 
 OPEN_FOLDER = Opener("Open a &folder of frames…", "stack")
 OPEN_LIVE = Opener("&Live input…", "microphone")
