@@ -74,3 +74,11 @@ def test_proportions_and_cancel(tmp_path, rows):
     soundfile.write(tmp_path / "pair.wav", np.column_stack([sent, np.pad(sent, (40, 0))[:-40] / 2]), 8000)
     assert command("cancel", tmp_path / "pair.wav", "-o", tmp_path / "clean") == 0
     assert load(tmp_path / "clean" / "cleaned.wav").data.std() < 0.002
+
+
+def test_the_race_needs_no_files(tmp_path, capsys):
+    assert command("race", "--excess", "0.3", "-o", tmp_path) == 0
+    assert "Samples needed" in capsys.readouterr().out
+    curves = load(tmp_path / "curves.csv")
+    assert curves.names == ["gg", "eg", "sg"]
+    assert curves.data[4000:].mean(axis=0) == pytest.approx([0.3] * 3, rel=0.1)
