@@ -91,7 +91,7 @@ def write_inputs(folder):
 def pairs_on_show(page):
     """The input that the page shows, beside the one behind each result that it shows."""
     pane = getattr(page, "pane", page)
-    outcome = pane and pane.outcome
+    outcome = getattr(pane, "outcome", None)
     match type(pane).__module__.removeprefix("unbraid_app.window."):
         case "separate.page" if pane.input:
             drawn = [panel.view.signals for panel in (pane.panels.inputs, pane.panels.outputs)]
@@ -100,10 +100,10 @@ def pairs_on_show(page):
             return [(pane.input.mixture, each) for each in behind]
         case "track.page" if page.result:
             return [(page.work.mixture, page.result.stream.head)]
-        case "regress.table_pane" if outcome:
-            return [(pane.table, outcome.result.problem.table)]
-        case "regress.echo_pane" if outcome:
-            return [(pane.microphone, outcome.microphone), (pane.reference, outcome.reference)]
+        case "regress.prediction_page" | "regress.proportions_page" | "regress.cancellation_page" if (
+            pane.result
+        ):
+            return list(zip(pane.work.inputs.values(), pane.result.origins, strict=True))
         case "compare.page" if page.shown:
             return [(page.work.mixture, page.shown.mixture)]
     return []

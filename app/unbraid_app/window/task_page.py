@@ -214,8 +214,10 @@ class TaskPage(Page, Generic[AnyResult]):
         self.status.dismiss()
         self.loader.start(reading_work(recipe), self.take)
 
-    def _reread(self, _: Sequence[Path], reading: ReadingSettings) -> None:
-        self._read(replace(self.work.recipe, reading=reading))
+    def _reread(self, paths: Sequence[Path], reading: ReadingSettings) -> None:
+        """A run that was kept after its files had changed names none, and then `paths` are read."""
+        recipe = self.work.recipe
+        self._read(replace(recipe, files=recipe.files or tuple(paths), reading=reading))
 
     def _start(self, paused: bool) -> None:
         try:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from unbraid.regression.result import RegressionResult
     from unbraid.regression.run import RegressionPass
 
+_NO_TARGET = "--target is required: name the column to predict."
+
 
 @dataclass(frozen=True)
 class RegressOptions(SettingsRecord):
@@ -62,6 +64,11 @@ class RegressTask(Task["RegressionResult"]):
         yield Progress("Preparing the learners", 0)
         regress([[1, 0, 0], [0, 1, 0], [0, 0, 1]], "1")
 
+    @classmethod
+    def check_recipe(cls, recipe: Recipe, is_saved: bool) -> None:
+        if recipe.options.target is None and not recipe.options.model:
+            raise InputError(_NO_TARGET)
+
     def resuming(self, model: Model | None) -> Self:
         """From a model that is in memory already, so that its file is not needed."""
         self.initial_model = model
@@ -82,7 +89,7 @@ class RegressTask(Task["RegressionResult"]):
         if (target := self.options.target) is None and model and model.target:
             target = model.target
         if target is None:
-            raise InputError("--target is required: name the column to predict.")
+            raise InputError(_NO_TARGET)
         if model is None:
             return RegressionProblem.named(table, target, self.options.inputs)
         if self.options.inputs or self.settings not in (RegressionSettings(), model.learner.settings):

@@ -47,9 +47,8 @@ def read_pair(paths: Sequence[Path], reading: ReadingSettings | None = None) -> 
             for side in (0, 1)
         ]
     if len(sounds) != 2 or not all(sound.rate for sound in sounds):
-        raise InputError(
-            f"{paths[0]}: a reference and a microphone are needed, as two sound files or one in stereo."
-        )
+        needed = "a reference and a microphone are needed, as two sound files or one in stereo"
+        raise InputError(f"{paths[0] if paths else 'No file was given'}: {needed}.")
     return sounds[0], sounds[1]
 
 
