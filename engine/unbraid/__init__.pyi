@@ -20,9 +20,9 @@ from .regression.shares.task import proportions as proportions
 from .regression.task import regress as regress
 from .separation.estimators import ICA as ICA
 from .separation.estimators import PCA as PCA
-from .separation.judging.measures import score as score
 from .separation.result import Result as Result
-from .separation.run import separate as separate
+from .separation.result import score as score
+from .separation.task import separate as separate
 from .separation.trials.task import mix as mix
 from .tracking.estimators import SubspaceTracker as SubspaceTracker
 from .tracking.svd_tracker import SVDTracker as SVDTracker

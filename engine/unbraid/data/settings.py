@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from numbers import Integral, Real
+from operator import attrgetter
 from random import SystemRandom
 from typing import Any, Literal, Self, TypeVar, get_args, get_origin, get_type_hints
 
@@ -79,6 +80,9 @@ class SettingsRecord:
             object.__setattr__(self, "random_state", SystemRandom().getrandbits(31))
         for declared in self.declared():
             declared.check(getattr(self, declared.name))
+
+    def check_use(self, name_of: Callable[[Setting], str] = attrgetter("name")) -> None:
+        """Raise `InputError` if values that are each allowed make no run together."""
 
     @property
     def changed(self) -> dict[str, Any]:

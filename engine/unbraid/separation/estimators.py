@@ -2,7 +2,7 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from unbraid.data.estimator import Decomposition
 from unbraid.data.mixture import Data, Mixture
 from unbraid.data.progress import finish
 from unbraid.data.settings import takes_settings
+from unbraid.separation.methods.ica import ContrastName, Extract, Ica
 from unbraid.separation.run import Separation
-from unbraid.separation.settings import ContrastName, Extract, SeparationSettings
+from unbraid.separation.settings import SeparationSettings
 from unbraid.separation.whitening.moments import project
 from unbraid.separation.whitening.spectrum import find_spectrum
 
@@ -148,8 +149,9 @@ class ICA(_BatchDecomposition):
             chosen["random_state"] = int.from_bytes(self.random_state.bytes(4)) >> 1
         run = Separation(mixture, SeparationSettings(method="ica", model="fixed", screen=False, **chosen))
         run.run_through()
-        self.mean_ = run.mean
-        self.components_, self.mixing_ = run.arrange()
+        method = cast(Ica, run.method)
+        self.mean_ = method.subspace.mean
+        self.components_, self.mixing_ = method.arrange(run.trace[-1].estimate)
         self.converged_, self.n_iter_ = run.converged, run.trace[-1].step
         for finding in run.shortfall():
             warnings.warn(finding.message, RuntimeWarning, stacklevel=3)

@@ -1,65 +1,64 @@
-"""A finished run's path, without its solver."""
+"""A fit's separator at each of its steps, while it runs or after its solver has gone."""
 
-from __future__ import annotations
-
+import math
+from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from unbraid.compute.threads import single_threaded_blas
-from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
 from unbraid.dsp.sir import Scores
 from unbraid.dynamics.snapshot import Snapshot
-from unbraid.separation.judging.measures import Judge
+from unbraid.separation.separator import Separator
+from unbraid.views.signals import Signals
 
-if TYPE_CHECKING:
-    from unbraid.separation.result import Result
-    from unbraid.separation.stepping import Stepping
 
-_MOST_BYTES = 1 << 22
+class Trajectory(ABC):
+    @abstractmethod
+    def separator_at(self, snapshot: Snapshot) -> Separator: ...
+
+    @abstractmethod
+    def worth_judging(self, snapshots: Sequence[Snapshot]) -> Sequence[Snapshot]:
+        """An even choice, with the last among them."""
+
+    def signals_at(self, snapshot: Snapshot) -> Signals:
+        """That step's sources. It is quick enough to ask for on every frame."""
+        return self.separator_at(snapshot).signals()
+
+    def judge(self, snapshot: Snapshot, truth: Mixture | None) -> Scores | float:
+        """That step's scores against the true sources or, without them, the dependence that is left."""
+        with single_threaded_blas:
+            separator = self.separator_at(snapshot)
+            if not (scorer := self._scorers.get(truth)):
+                self._scorers.clear()
+                scorer = self._scorers[truth] = separator.scorer(truth) if truth else separator.blind_scorer()
+            return scorer(separator)
+
+    @cached_property
+    def _scorers(self) -> dict[Mixture | None, Callable[[Any], Scores | float]]:
+        """Only the one last used."""
+        return {}
+
+
+def evenly(snapshots: Sequence[Snapshot], most: int) -> Sequence[Snapshot]:
+    return snapshots[:: -math.ceil(len(snapshots) / most)][::-1]
 
 
 @dataclass(frozen=True, eq=False)
-class Replay:
+class Replay(Trajectory):
     """It holds an even choice of the steps, and answers for any other with the next of those."""
 
-    aligned: Mixture
-    mean: Array | None
-    """None for a room."""
     steps: list[int]
-    states: list[Any]
-    """What `Stepping.state_at` gave at each."""
-
-    @classmethod
-    def of(cls, solver: Stepping, result: Result) -> Replay:
-        chosen = solver.worth_judging(result.trace, most=max(2, _MOST_BYTES // result.unmixing.nbytes))
-        mean = None if result.method == "room" else result.mean
-        with single_threaded_blas:
-            return cls(
-                result.aligned, mean, [each.step for each in chosen], list(map(solver.state_at, chosen))
-            )
+    separators: list[Separator]
 
     def worth_judging(self, snapshots: Sequence[Snapshot]) -> Sequence[Snapshot]:
         return [each for each in snapshots if each.step in self.steps]
 
-    def state_at(self, snapshot: Snapshot) -> Any:
-        """A room's sources gather sound as they are asked for it, so only the last are handed out themselves."""
-        state = self.states[bisect_left(self.steps, snapshot.step)]
-        return state if self.mean is not None or state is self.states[-1] else replace(state, _kept={})
-
-    def judge(self, snapshot: Snapshot, truth: Mixture | None) -> Scores | float:
-        if isinstance(state := self.state_at(snapshot), np.ndarray):
-            return self._judge(self.aligned, state, truth)
-        from unbraid.separation.room.scoring import judge_room
-
-        with single_threaded_blas:
-            return judge_room(state, truth)
-
-    @cached_property
-    def _judge(self) -> Judge:
-        return Judge()
+    def separator_at(self, snapshot: Snapshot) -> Separator:
+        """A separator keeps the sources that it is asked for, so only the last is handed out itself."""
+        kept: Any = self.separators[bisect_left(self.steps, snapshot.step)]
+        separator: Separator = kept if kept is self.separators[-1] else replace(kept)
+        return separator

@@ -1,127 +1,338 @@
-"""What a separation found."""
+"""What a separation found, and how it is saved."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.data.findings import Finding
-from unbraid.data.mixture import Mixture
-from unbraid.data.progress import finish
+from unbraid.data.mixture import Data, Mixture, as_mixture
+from unbraid.data.progress import Job, Progress
+from unbraid.data.state import State, fields_of, from_fields
+from unbraid.data.verdict import Verdict
 from unbraid.dsp.sir import Scores
 from unbraid.dynamics.snapshot import Snapshot
-from unbraid.files.naming import PathName
-from unbraid.files.results.signals import SignalFiles
-from unbraid.separation.export import ResultFiles, export_result
-from unbraid.separation.judging.measures import SignalToInterference, weighed_channels
-from unbraid.separation.judging.verdict import Verdict, verdict_on
-from unbraid.separation.removal import checked, remove
+from unbraid.files.results.records import MODEL, describe_input, write_model
+from unbraid.files.results.signals import SignalFiles, formats_for
+from unbraid.files.results.traces import TRACES, write_traces
+from unbraid.separation.judging.components import COLUMNS, ComponentFacts, as_words
+from unbraid.separation.judging.measures import check_truth
+from unbraid.separation.judging.stability import Stability, analyse_stability
+from unbraid.separation.judging.verdict import gap_note, verdict_on
+from unbraid.separation.methods.method import Assessment
+from unbraid.separation.methods.registry import METHODS
+from unbraid.separation.replay import Replay
+from unbraid.separation.separator import Separator
 from unbraid.separation.settings import SeparationSettings
-from unbraid.separation.whitening.moments import excess_kurtosis, project
+from unbraid.tasks.result import Facts, TaskResult
+from unbraid.views.energies import Energies
+from unbraid.views.figures import Channels, Chart, Figure
+from unbraid.views.signals import Signals
+
+Value = TypeVar("Value")
+
+
+class _OfSeparator(Generic[Value]):
+    """An attribute that a result takes from its separator."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, result: Any, owner: type) -> Value:
+        value: Value = getattr(result.separator, self._name) if result else self  # type: ignore[assignment]
+        return value
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
-    """Components count from 0 here, and from 1 in the window, the command line and file names."""
+class Result(TaskResult):
+    """What `separate` found. Components count from 0 here, and from 1 in the window and in file names.
 
-    mixture: Mixture
+    Attributes
+    ----------
+    sources : ndarray of shape (samples, components)
+        ``(data - mean) @ unmixing.T``, except for rooms and for pictures that were aligned.
+    images : ndarray of shape (samples, components, channels)
+        Each source as every channel received it.
+    residual : ndarray of shape (samples, channels)
+        The recording minus all the sources.
+    unmixing : ndarray of shape (components, channels)
+    mixing : ndarray of shape (channels, components)
+        For a room both are complex, with a first axis for the frequency bin, and are only the linear part.
+    mean : ndarray of shape (channels,)
+    explained_variance, kurtosis : ndarray of shape (components,)
+        Each source's share of the variance of all the channels, and its excess kurtosis.
+    reliability : ndarray of shape (components,)
+        The share of each source's power that sampling error should leave its own. In a room, 1 less its
+        largest overlap with another.
+    method : str
+        The one that was used: never "auto".
+    models : list of str
+        Each component's source model.
+    eigenvalues : ndarray of shape (rank,)
+        Of the screened channels, in falling order.
+    suggested_components : int
+    converged : bool
+    findings : list of Finding
+        What was noticed or done, each with a `code` and a `message`.
+    verdict : Verdict
+    trace : list of Snapshot
+        The solver's state at every step.
+    window : int or None
+        For a room, the length of a frame in samples.
+    offsets : list of int
+        For each channel, how many samples later than in the first the same sound comes.
+    shifts : ndarray of shape (channels, 2) or None
+        If pictures were aligned, how far each lay down and to the right of the first.
+    scale : int or None
+        For pictures, the width in pixels of the squares whose differences the fit saw.
+    separator : Separator
+        The matrix or the filters.
+    truth, scores, stability, names
+        What `adding` has added.
+
+    Examples
+    --------
+    >>> import numpy as np, unbraid
+    >>> X = np.random.default_rng(0).laplace(size=(5000, 2)) @ [[1, 0.5], [0.4, 1]]
+    >>> result = unbraid.separate(X)
+    >>> result.sources.shape, result.images.shape
+    ((5000, 2), (5000, 2, 2))
+    >>> np.allclose(result.images.sum(axis=1) + result.residual, X)
+    True
+    """
+
+    task = "separate"
+    noun = "sources"
+    columns = COLUMNS
+
     settings: SeparationSettings
     method: str
-    """The method used: never "auto"."""
-    mean: Array
-    unmixing: Array
-    """Components x channels."""
-    mixing: Array
-    """Channels x components."""
-    explained_variance: Array
-    """Each component's share of the variance of all the channels."""
+    separator: Separator
     models: list[str]
-    """Each component's source model."""
     reliability: Array
-    """For each component, the share of its power, from 0 to 1, that sampling error should leave its own."""
     eigenvalues: Array
-    """Of the screened channels, in falling order."""
     suggested_components: int
-    aligned: Mixture
-    """What the sources are drawn from: `mixture` itself, unless its pictures were shifted into line."""
-    shifts: Array | None
-    """In that case, how far each picture lay down and to the right of the first."""
-    scale: int | None
-    """For pictures, the width in pixels of the squares whose differences the fit saw."""
-    converged: bool
     findings: list[Finding]
+    scale: int | None
+    converged: bool
     trace: list[Snapshot]
-    """The solver's state at every step."""
+    truth: Mixture | None = None
+    scores: Scores | None = None
+    stability: Stability | None = None
+    names: Mapping[int, str] = field(default_factory=dict)
+    replay: Replay | None = None
+    """Only a result that is kept in a project has one."""
 
-    @cached_property
-    def sources(self) -> Array:
-        """Samples x components: (data - mean) @ unmixing.T."""
-        return self.sources_in(slice(None))
-
-    def sources_in(self, span: slice) -> Array:
-        """Those rows of `sources`, without making or keeping the rest."""
-        return finish(project(self.aligned.data[span], self.mean, self.unmixing))
-
-    @cached_property
-    def kurtosis(self) -> Array:
-        """Each source's excess kurtosis: 0 for a Gaussian, more if it is peaky, less if it is flat."""
-        return finish(excess_kurtosis(self.aligned.data, self.mean, self.unmixing))
-
-    @property
-    def count(self) -> int:
-        """Of the components."""
-        return len(self.explained_variance)
+    mixture = _OfSeparator[Mixture]()
+    count = _OfSeparator[int]()
+    sources = _OfSeparator[Array]()
+    images = _OfSeparator[Array]()
+    residual = _OfSeparator[Array]()
+    mean = _OfSeparator[Array]()
+    unmixing = _OfSeparator[Array]()
+    mixing = _OfSeparator[Array]()
+    explained_variance = _OfSeparator[Array]()
+    kurtosis = _OfSeparator[Array]()
+    shifts = _OfSeparator[Array | None]()
+    window = _OfSeparator[int | None]()
+    offsets = _OfSeparator[list[int]]()
 
     @property
     def model(self) -> str:
         """The source model that most components have."""
         return max(self.models, key=self.models.count)
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
-        return verdict_on(self)
-
-    def without(self, components: Iterable[int]) -> Mixture:
-        """The mixture minus those components. Whatever the fit did not model stays in."""
-        return finish(remove(self, components))
-
-    def flipped(self, component: int) -> "Result":
-        """The same result with one component's sign reversed."""
-        signs = np.ones(self.count)
-        signs[checked(self, component)] = -1
-        return replace(self, unmixing=self.unmixing * signs[:, np.newaxis], mixing=self.mixing * signs)
-
-    def save(
-        self,
-        folder: PathName,
-        format: str | None = None,
-        overwrite: bool = False,
-        *,
-        names: Mapping[int, str] = {},
-        truth: Mixture | None = None,
-        stability: bool = False,
-    ) -> list[Path]:
-        """Write the sources, the model and the report, and return their paths.
-
-        The report also gives scores against any `truth` and, if asked, the outcome of a `stability` analysis.
-        """
-        from unbraid.separation.judging.stability import analyse_stability
-
-        found = finish(analyse_stability(self)) if stability else None
-        return finish(
-            export_result(self, Path(folder), format, overwrite, truth=truth, stability=found, names=names)
+        found = Assessment(*(getattr(self, name) for name in Assessment._fields))
+        return verdict_on(
+            found, METHODS[self.method], self.converged, not self.settings.named_method, self.scores
         )
 
-    def scores_against(self, truth: Array) -> Scores:
-        measure = SignalToInterference(self.aligned, truth, weighed_channels(self.unmixing))
-        return measure.scores(self.unmixing)
+    def without(self, components: Iterable[int]) -> Mixture:
+        """Remove components from the recording. Whatever the fit did not model stays in.
 
-    def files(self, sources: SignalFiles) -> ResultFiles:
-        return ResultFiles(self, sources)
+        Parameters
+        ----------
+        components : iterable of int
 
-    def __repr__(self) -> str:
-        state = "converged" if self.converged else "not converged"
-        return f"<Result: {self.count} components by {self.method}, {state}>"
+        Returns
+        -------
+        Mixture
+            Its data is samples x channels.
+        """
+        return self.separator.without(components)
+
+    def flipped(self, component: int) -> Self:
+        """Reverse one component's sign. A room's sources cannot be flipped.
+
+        Parameters
+        ----------
+        component : int
+
+        Returns
+        -------
+        Result
+        """
+        return replace(self, separator=self.separator.flipped([component]))
+
+    def adding(
+        self,
+        truth: Data | None = None,
+        stability: bool = False,
+        flips: Collection[int] = (),
+        names: Mapping[int, str] | None = None,
+    ) -> Job[Self]:
+        """Give the same result with the extras that `save` takes, as a job.
+
+        Parameters
+        ----------
+        truth : array, DataFrame, Raw, Epochs or Mixture of shape (samples, sources), optional
+            The true sources, to score against.
+        stability : bool, default=False
+            Check that each source comes back from resampled data.
+        flips : collection of int
+            The components to turn upside down.
+        names : dict of int to str, optional
+            For components, in the tables and the report.
+        """
+        added: dict[str, Any] = {} if names is None else {"names": names}
+        if flips:
+            added["separator"] = self.separator.flipped(flips)
+        if truth is not None and not (truth is self.truth and self.scores):
+            yield Progress("Measuring the sources", 0)
+            added["truth"] = as_mixture(truth)
+            added["scores"] = score(self, added["truth"])
+        if stability and not self.stability:
+            settings = replace(self.settings, method=self.method)
+            added["stability"] = yield from analyse_stability(self.separator, settings)
+        return replace(self, **added) if added else self
+
+    @property
+    def origins(self) -> list[Mixture]:
+        return list(filter(None, [self.mixture, self.truth]))
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return formats_for(self.mixture)
+
+    @property
+    def export_note(self) -> str:
+        return " ".join([METHODS[self.method].export_note, *gap_note(self.mixture, self.findings)])
+
+    @property
+    def eigenvalue_note(self) -> str:
+        return METHODS[self.method].eigenvalue_note
+
+    def component_facts(self) -> ComponentFacts:
+        """The first call may read the whole recording."""
+        facts: ComponentFacts = {
+            name: getattr(self, name).tolist() for name in ("explained_variance", "kurtosis", "reliability")
+        }
+        facts["model"] = self.models
+        if self.stability:
+            facts["stability"] = self.stability.index.tolist()
+        if self.truth and self.scores:
+            facts["sir_db"], facts["sdr_db"] = self.scores.sir.tolist(), self.scores.sdr.tolist()
+            facts["true_source"] = [self.truth.names[index] for index in self.scores.source]
+        return facts
+
+    def rows(self) -> list[list[str]]:
+        return as_words(self.component_facts())
+
+    def facts(self) -> Facts:
+        facts = {"name": self._files(None).headings} | self.component_facts()
+        return {
+            "method": self.method,
+            "model": self.model,
+            "converged": bool(self.converged),
+            "steps": self.trace[-1].step,
+            "sources": [dict(zip(facts, each, strict=True)) for each in zip(*facts.values(), strict=True)],
+            "eigenvalues": self.eigenvalues.tolist(),
+            "suggested_components": self.suggested_components,
+            "shifts": None if self.shifts is None else self.shifts.tolist(),
+            **self.separator.facts(),
+            "truth": self.truth and describe_input(self.truth),
+            "stability": self.stability and {"likeness": self.stability.likeness[1:].tolist()},
+        }
+
+    def figures(self) -> list[Figure]:
+        energies = Energies()
+        energies.extend(self.trace)
+        steps, curves = energies.curves()
+        errors = np.array([[each.orthonormality for each in self.trace]])
+        directions, variances = np.arange(len(self.eigenvalues)) + 1, self.eigenvalues[np.newaxis]
+        return [
+            Channels("Sources", self.separator.signals(self.names)),
+            Channels("Mixtures", Signals.of(self.mixture)),
+            Chart("Energy", steps, curves, ("K", "U - U*", "H"), "Step", "Energy (no unit)"),
+            Chart("Orthonormality", steps, errors, (), "Step", "Error ‖WᵀW - I‖", log=True),
+            Chart("Eigenvalues", directions, variances, (), "Direction", "Variance", log=True),
+        ]
+
+    def file_names(self, format: str) -> list[str]:
+        return [*self.separator.file_names(self._files(format)), TRACES, MODEL]
+
+    def write(self, folder: Path, format: str) -> Job[Facts]:
+        yield Progress("Computing the sources", 0)
+        scalings = yield from self.separator.write(folder, self._files(format))
+        write_traces(folder / TRACES, self.trace)
+        mixture = self.mixture
+        model = {
+            "method": self.method,
+            "names": mixture.names,
+            "units": mixture.units,
+            "rate": mixture.rate or np.nan,
+        }
+        write_model(folder / MODEL, self.task, model | self.separator.model_arrays())
+        return {
+            "sources": [
+                each | scaling for each, scaling in zip(self.facts()["sources"], scalings, strict=True)
+            ]
+        }
+
+    def state(self) -> State:
+        """Without the snapshots' estimates, which mean nothing but to the solver."""
+        return fields_of(self, but="trace") | {
+            "trace": [fields_of(each, but="estimate") for each in self.trace]
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        trace = [from_fields(Snapshot, each, estimate=np.empty((0, 0))) for each in state["trace"]]
+        made: Self = from_fields(cls, state, trace=trace)
+        return made
+
+    def _files(self, format: str | None) -> SignalFiles:
+        return SignalFiles("source", self.count, self.mixture, format, self.names)
+
+
+def score(result: Result, truth: Data) -> Scores:
+    """Measure each component against the true sources.
+
+    Parameters
+    ----------
+    result : Result
+    truth : array, DataFrame, Raw, Epochs or Mixture of shape (samples, sources)
+        Two or more, in any order and at any scale.
+
+    Returns
+    -------
+    Scores
+        With `sir` and `sdr` in dB, and the `source` that is strongest in each, all of shape (components,).
+
+    Examples
+    --------
+    >>> import numpy as np, unbraid
+    >>> sources = np.random.default_rng(0).uniform(size=(5000, 2))
+    >>> result = unbraid.separate(sources @ [[1, 0.5], [0.4, 1]])
+    >>> bool(unbraid.score(result, sources).sir.min() > 30)
+    True
+    """
+    separator, sources = result.separator, as_mixture(truth)
+    check_truth(separator.aligned, sources)
+    return separator.scorer(sources)(separator)

@@ -1,1 +1,1 @@
-"""How ICA, PCA and minor components are found."""
+"""The stages and the passes over the data by which ICA is fitted."""

@@ -1,17 +1,8 @@
 """What is known about each component, for the report and as a table for people."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
-from unbraid.separation.judging.measures import score
-
-if TYPE_CHECKING:
-    from unbraid.data.mixture import Mixture
-    from unbraid.separation.judging.stability import Stability
-    from unbraid.separation.result import Result
-
-Facts = dict[str, list[Any]]
+ComponentFacts = dict[str, list[Any]]
 """Under each of the keys of `COLUMNS` that applies, one value for each component."""
 
 COLUMNS = {
@@ -32,36 +23,10 @@ COLUMNS = {
 """The title, the number format and the meaning."""
 
 
-def component_facts(
-    result: Result, truth: Mixture | None = None, stability: Stability | None = None
-) -> Facts:
-    facts: Facts = {
-        "explained_variance": result.explained_variance.tolist(),
-        "kurtosis": result.kurtosis.tolist(),
-        "reliability": result.reliability.tolist(),
-        "model": result.models,
-    }
-    if stability:
-        facts["stability"] = stability.index.tolist()
-    if truth:
-        scores = score(result, truth)
-        facts["sir_db"], facts["sdr_db"] = scores.sir.tolist(), scores.sdr.tolist()
-        facts["true_source"] = [truth.names[index] for index in scores.source]
-    return facts
-
-
-def as_words(facts: Facts) -> list[list[str]]:
+def as_words(facts: ComponentFacts) -> list[list[str]]:
     """A row of titles, then a row for each component, which starts with its number."""
     columns = [["Source", *(str(index + 1) for index in range(len(facts["model"])))]]
     for key, values in facts.items():
         title, style, _ = COLUMNS[key]
         columns.append([title, *(format(value, style) for value in values)])
     return [list(row) for row in zip(*columns, strict=True)]
-
-
-def against_truth(facts: Facts) -> list[str]:
-    """A sentence on the mean scores, if the true sources are known."""
-    if "sir_db" not in facts:
-        return []
-    sir, sdr = (sum(facts[key]) / len(facts[key]) for key in ("sir_db", "sdr_db"))
-    return [f"Against the true sources: mean SIR {sir:.1f} dB, mean SDR {sdr:.1f} dB."]

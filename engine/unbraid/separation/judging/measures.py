@@ -1,30 +1,18 @@
 """How well an unmixing matrix separates. Each measure is set up once and is then cheap to ask."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
-from unbraid.data.mixture import Mixture, as_mixture
+from unbraid.data.mixture import Mixture
 from unbraid.data.sampling import spread
 from unbraid.dsp.sir import Scores
 from unbraid.separation.screening.delays import is_delayed
-
-if TYPE_CHECKING:
-    from unbraid.separation.result import Result
+from unbraid.separation.separator import Separator
 
 _LEAST_EXPLAINED = 0.01
-
-
-def score(result: Result, truth: Mixture | ArrayLike) -> Scores:
-    """Each component's SIR and SDR against the true sources: samples x sources, in any order and scale."""
-    truth = as_mixture(truth)
-    check_truth(result.aligned, truth)
-    return result.scores_against(truth.data)
 
 
 def weighed_channels(unmixing: Array) -> Array:
@@ -47,7 +35,7 @@ def _mismatch(mixture: Mixture, truth: Mixture) -> str | None:
         return f"have {_extent(truth)}, but the mixture has {_extent(mixture)}"
     if truth.channels < 2:
         return "must be two or more, since interference is what the others leave in each"
-    data, sources = _glimpse(mixture, 1 << 20, truth=truth.data)
+    data, sources = _sampled(mixture, 1 << 20, truth=truth.data)
     if len(data) <= truth.channels + 1:
         return "and the mixture have too few samples without gaps in common"
     if flat := [name for name, span in zip(truth.names, np.ptp(sources, axis=0), strict=True) if not span]:
@@ -74,9 +62,9 @@ class Counterpart(NamedTuple):
     """Whether each is mostly made of the other."""
 
 
-def counterparts(earlier: Result, later: Result) -> list[Counterpart]:
-    """For each earlier component, the later one that is most like it. None are known in a room."""
-    if earlier.unmixing.ndim > 2 or later.unmixing.ndim > 2:
+def counterparts(earlier: Separator, later: Separator) -> list[Counterpart]:
+    """For each earlier component, the later one that is most like it. None are known without patterns."""
+    if not (earlier.can("patterns") and later.can("patterns")):
         return []
     gains = earlier.unmixing @ later.mixing
     shares = np.abs(gains * (later.unmixing @ earlier.mixing).T)
@@ -91,7 +79,7 @@ class SignalToInterference:
 
     def __init__(self, mixture: Mixture, truth: Array, used: Array | None = None) -> None:
         """`used` marks the channels that have any weight. Gaps in the others do not matter."""
-        data, sources = _glimpse(mixture, 1 << 22, used, truth)
+        data, sources = _sampled(mixture, 1 << 22, used, truth)
         sources = _standardised(sources)
         self._mixing = np.linalg.lstsq(sources, data)[0].T
         noise = (data - sources @ self._mixing.T) / np.sqrt(len(data))
@@ -112,7 +100,7 @@ class Dependence:
     """
 
     def __init__(self, mixture: Mixture, used: Array | None = None) -> None:
-        self._data, _ = _glimpse(mixture, 1 << 18, used)
+        self._data, _ = _sampled(mixture, 1 << 18, used)
 
     def __call__(self, unmixing: Array) -> float:
         count, samples = min(len(unmixing), 256), len(self._data)
@@ -128,23 +116,7 @@ class Dependence:
         return float(np.sqrt(beyond_chance / 2))
 
 
-class Judge:
-    """Scores against the true sources or, without them, the dependence. It keeps the measure last used."""
-
-    def __init__(self) -> None:
-        self._measures: dict[Mixture | None, SignalToInterference | Dependence] = {}
-
-    def __call__(self, aligned: Mixture, unmixing: Array, truth: Mixture | None) -> Scores | float:
-        if truth not in self._measures:
-            used = weighed_channels(unmixing)
-            self._measures = {
-                truth: SignalToInterference(aligned, truth.data, used) if truth else Dependence(aligned, used)
-            }
-        measure = self._measures[truth]
-        return measure(unmixing) if isinstance(measure, Dependence) else measure.scores(unmixing)
-
-
-def _glimpse(
+def _sampled(
     mixture: Mixture, most_values: int, used: Array | None = None, truth: Array | None = None
 ) -> tuple[Array, Array]:
     """Centred rows without gaps, and the same rows of `truth`. Channels that are not `used` hold zeros."""

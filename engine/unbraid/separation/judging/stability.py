@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
@@ -11,15 +10,15 @@ from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress
 from unbraid.data.sampling import spread
 from unbraid.separation.judging.measures import weighed_channels
-from unbraid.separation.result import Result
-from unbraid.separation.run import Separation
-from unbraid.separation.screening.marks import marks_on
+from unbraid.separation.screening.marks import exclusions_of
 from unbraid.separation.screening.regions import cropped
+from unbraid.separation.separator import Separator
+from unbraid.separation.settings import SeparationSettings
 
 RUNS = 12
 _STRETCHES = 24
 _MOST_VALUES = 1 << 22
-_GLIMPSE = 20_000
+_COVARIANCE_SAMPLES = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,24 +33,28 @@ class Stability:
     """Runs x components x 2: a map on which estimates lie close together if they are alike."""
 
 
-def analyse_stability(result: Result, runs: int = RUNS) -> Job[Stability]:
+def analyse_stability(separator: Separator, settings: SeparationSettings, runs: int = RUNS) -> Job[Stability]:
+    """`settings` name the method that gave `separator`."""
+    from scipy.optimize import linear_sum_assignment  # Slow to import, as is the solver.
+
+    from unbraid.separation.run import Separation
+
     if runs < 2:
         raise InputError(f"A stability analysis needs 2 runs or more, not {runs}.")
-    if result.method == "room":
-        raise InputError("A stability analysis compares unmixing matrices, and a room has filters instead.")
-    settings, count = result.settings, len(result.unmixing)
-    mixture = cropped(result.aligned, settings.region) if settings.region else result.aligned
-    if not (wanted := marks_on(mixture, settings, [])[1]).all():  # Once resampled, no span is where it was.
+    separator.require("stability")
+    count = separator.count
+    mixture = cropped(separator.aligned, settings.region) if settings.region else separator.aligned
+    if (wanted := exclusions_of(mixture, settings).wanted) is not None:  # Resampling moves every span.
         mixture = replace(mixture, data=mixture.data[wanted], annotations=[])
-    used = weighed_channels(result.unmixing)
-    glimpse = mixture.data[spread(range(mixture.samples), _GLIMPSE)][:, used]
-    covariance = np.cov(glimpse[np.isfinite(glimpse).all(axis=1)], rowvar=False)
+    used = weighed_channels(separator.unmixing)
+    sample = mixture.data[spread(range(mixture.samples), _COVARIANCE_SAMPLES)][:, used]
+    covariance = np.cov(sample[np.isfinite(sample).all(axis=1)], rowvar=False)
 
     def standardised(unmixing: Array) -> Array:
         rows = unmixing[:, used]
         return np.asarray(rows / np.sqrt(np.vecdot(rows @ covariance, rows))[:, np.newaxis])
 
-    estimates = [standardised(result.unmixing)]
+    estimates = [standardised(separator.unmixing)]
     random = np.random.default_rng(settings.random_state)
     again = replace(settings, n_components=count, region=None, mosaic=False, skip_spans=None)
     for run in range(runs):
@@ -60,7 +63,7 @@ def analyse_stability(result: Result, runs: int = RUNS) -> Job[Stability]:
         )
         for _ in separation.steps():
             yield Progress("Checking stability", run / runs)
-        rows = standardised(separation.arrange()[0])
+        rows = standardised(separation.separator_at(separation.trace[-1]).unmixing)
         estimates.append(
             rows[linear_sum_assignment(np.abs(estimates[0] @ covariance @ rows.T), maximize=True)[1]]
         )

@@ -1,62 +1,46 @@
-"""How a separation went, in plain words."""
+"""How a separation went, in plain words. What is particular to a method comes from that method."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-import numpy as np
-
-from unbraid.data.findings import listing
-
-if TYPE_CHECKING:
-    from unbraid.separation.result import Result
-
-_DOUBTS = {"not-converged", "gaussian", "short", "poor", "more-sources"}
-_RELIABLE = 0.9
-_NOUNS = {"pca": "principal component", "mca": "minor component"}
-_MODELS = {
-    "variance": "variance (when and at what pitch each is loud)",
-    "differences": "differences (between neighbouring squares of {scale} x {scale} pixels)",
-    "density": "density (each one's own spread of values)",
-    "spectrum": "spectrum (each one's own colour)",
-    "fixed": "fixed (the contrast alone)",
-    "envelope": "envelope (when each is loud)",
-    "low-rank": "low-rank (a few spectra for each, and its echoes)",
-}
+from unbraid.data.findings import Finding, listing
+from unbraid.data.mixture import Mixture
+from unbraid.data.verdict import Verdict
+from unbraid.dsp.sir import Scores
+from unbraid.separation.methods.method import Assessment, Method
 
 
-@dataclass(frozen=True)
-class Verdict:
-    headline: str
-    details: list[str]
-    """What was found and done, and what to try next."""
-    trusted: bool
-
-    def __str__(self) -> str:
-        return "\n".join([self.headline, *self.details])
-
-
-def verdict_on(result: Result) -> Verdict:
-    count, noun = result.count, _NOUNS.get(result.method, "source")
-    found = f"{count} {noun}{'s' * (count != 1)} in {result.mixture.channels} channels"
-    in_room = result.method == "room"
-    doubtful = _DOUBTS if in_room else _DOUBTS | {"delayed"}
-    doubts = [finding for finding in result.findings if finding.code in doubtful]
-    if not result.converged:
-        headline = f"Not converged: {found}, as far as the fit came."
+def verdict_on(
+    found: Assessment, method: type[Method], converged: bool, was_chosen: bool, scores: Scores | None
+) -> Verdict:
+    mixture, count, noun = found.separator.mixture, found.separator.count, method.noun
+    what = f"{count} {noun}{'s' * (count != 1)} in {mixture.channels} channels"
+    warnings = [each for each in found.findings if each.code in {"not-converged", *method.warnings}]
+    if not converged:
+        headline = f"Not converged: {what}, as far as the fit came."
     else:
-        headline = f"Converged, but do not rely on it: {found}." if doubts else f"Converged: {found}."
-    details = [finding.message for finding in sorted(result.findings, key=lambda each: each not in doubts)]
-    was_choice = result.settings.leaves_method_open and result.mixture.kind == "sound"
-    if was_choice and all(finding.code != "delayed" for finding in result.findings):
-        details.append("No delays or echoes were found between the channels, so ICA was used.")
-    if result.method not in _NOUNS:
-        models = listing(_MODELS[name].format(scale=result.scale) for name in dict.fromkeys(result.models))
-        details.append(f"Source model: {models}.")
-    weak = np.flatnonzero(result.reliability < _RELIABLE) + 1
-    if weak.size and not (doubts or in_room):
+        headline = f"Converged, but do not rely on it: {what}." if warnings else f"Converged: {what}."
+    details = [each.message for each in sorted(found.findings, key=lambda each: each not in warnings)]
+    if scores:
+        means = f"mean SIR {scores.sir.mean():.1f} dB, mean SDR {scores.sdr.mean():.1f} dB"
+        details.insert(0, f"Against the true sources: {means}.")
+    is_delayed = any(each.code == "delayed" for each in found.findings)
+    if was_chosen and mixture.kind == "sound" and not is_delayed:
+        details.append(method.chosen_for_sound)
+    if method.models:
+        models = (f"{name} ({method.models[name]})" for name in dict.fromkeys(found.models))
+        details.append(f"Source model: {listing(models).format(scale=found.scale)}.")
+    weak = (found.reliability < method.least_reliability).nonzero()[0] + 1
+    if weak.size and not warnings:
         details.append(
             f"The data fixes {noun}s {listing(weak)} only loosely: check their stability before use."
         )
-    return Verdict(headline, details, trusted=not doubts)
+    return Verdict(headline, details + gap_note(mixture, found.findings), trusted=not warnings)
+
+
+def gap_note(mixture: Mixture, findings: Sequence[Finding]) -> list[str]:
+    """What becomes of gaps in the saved sources, if there are any."""
+    if all(finding.code != "gaps" for finding in findings):
+        return []
+    if mixture.picture_shape:
+        return ["Gaps in the sources are black in PNG, and stay gaps in TIFF, CSV and NPY."]
+    return ["Gaps in the sources are silence in WAV and FLAC, and stay gaps in CSV and NPY."]

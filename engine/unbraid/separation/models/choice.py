@@ -10,7 +10,6 @@ from unbraid.data.mixture import Mixture
 from unbraid.separation.models.density import FittedDensity
 from unbraid.separation.models.likelihood import SourceModel
 from unbraid.separation.models.local_variance import LocalVariance, in_bands, in_time_and_frequency
-from unbraid.separation.settings import Model
 from unbraid.separation.whitening.blocks import BLOCK, Blocks
 
 _LOWEST_SOUND_RATE = 4000
@@ -31,7 +30,7 @@ class OutputStatistics:
         self._frame = frame
         self._count = frame.shape[1]
 
-    def models(self, model: Model, mixture: Mixture) -> list[SourceModel]:
+    def models(self, model: str, mixture: Mixture) -> list[SourceModel]:
         """One model for each output."""
         if model != "auto":
             name = "density" if model == "differences" else model

@@ -3,36 +3,34 @@
 import numpy as np
 
 from unbraid.data.arrays import Array
-from unbraid.data.mixture import Mixture
 from unbraid.dsp.sir import Scores
 from unbraid.dsp.stft import power
 from unbraid.geometry.stiefel import adjoint
 from unbraid.separation.room.overlap import overlap
-from unbraid.separation.room.sources import RoomSources
 from unbraid.separation.room.spectra import analyse, low_band, reader
 
 _SECONDS = 15
 _WINDOW_SECONDS = 0.256
 
 
-def judge_room(sound: RoomSources, truth: Mixture | None) -> Scores | float:
-    return scores_against(sound, truth.data) if truth else overlap_left(sound)
+def judged_span(samples: int, rate: float) -> slice:
+    length = min(samples, round(_SECONDS * rate))
+    return slice((samples - length) // 2, (samples + length) // 2)
 
 
-def overlap_left(sound: RoomSources) -> float:
+def overlap_left(separated: Array, rate: float) -> float:
     """The blind measure."""
-    return max(0.0, overlap(low_band(np.nan_to_num(sound.at(_judged(sound))), sound.recording.rate)))
+    return max(0.0, overlap(low_band(np.nan_to_num(separated), rate)))
 
 
-def scores_against(sound: RoomSources, truth: Array) -> Scores:
+def filtered_scores(separated: Array, truth: Array, rate: float) -> Scores:
     """A true source may reach an output through any filter that is short beside a quarter of a second."""
-    span = _judged(sound)
-    samples = span.stop - span.start
-    window = min(1 << round(np.log2(_WINDOW_SECONDS * sound.recording.rate)), samples // 32 * 2)
+    samples = len(separated)
+    window = min(1 << round(np.log2(_WINDOW_SECONDS * rate)), samples // 32 * 2)
     starts = np.arange(0, samples - window + 1, window // 2)
     outputs, sources = (
         analyse(reader(np.nan_to_num(each / (np.nanmax(np.abs(each)) or 1))), window, starts)
-        for each in (sound.at(span), truth[span])
+        for each in (separated, truth)
     )
     products, own = outputs @ adjoint(sources), (sources @ adjoint(sources)).astype(np.complex128)
     own += (1e-9 * np.abs(own).mean() + 1e-30) * np.eye(own.shape[1])
@@ -40,9 +38,3 @@ def scores_against(sound: RoomSources, truth: Array) -> Scores:
     powers = (power(gains) * np.diagonal(own.real, axis1=1, axis2=2)[:, np.newaxis]).sum(axis=0)
     unexplained = power(outputs - gains.astype(np.complex64) @ sources).sum(axis=(0, 2))
     return Scores.of(powers, unexplained)
-
-
-def _judged(sound: RoomSources) -> slice:
-    samples = sound.recording.mixture.samples
-    length = min(samples, round(_SECONDS * sound.recording.rate))
-    return slice((samples - length) // 2, (samples + length) // 2)

@@ -34,7 +34,7 @@ def too_many_sources(channels: int) -> Finding:
     return Finding("more-sources", f"{channels} channels can give at most {channels} sources. {_ADVICE}")
 
 
-def song_doubts(mixture: Mixture, unmixing: Array | None = None) -> list[Finding]:
+def song_findings(mixture: Mixture, unmixing: Array | None = None) -> list[Finding]:
     """`unmixing` is given if one matrix was fitted."""
     rate = mixture.rate or 0
     if mixture.channels != 2 or rate < LOWEST_SOUND_RATE or (unmixing is not None and len(unmixing) != 2):

@@ -11,11 +11,13 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from scipy import fft
 
+from unbraid.data.arrays import Array
 from unbraid.data.progress import Progress
 from unbraid.dynamics.driver import Stage
 from unbraid.dynamics.rigid_body import RigidBody
 from unbraid.dynamics.snapshot import Snapshot
 from unbraid.dynamics.solver import Solver
+from unbraid.separation.methods.settings import SharedSettings
 from unbraid.separation.room.bins import Basis, Bins, Outputs
 from unbraid.separation.room.counting import FEWEST_SOURCES, distinct_sources
 from unbraid.separation.room.envelopes import AuxIva, Envelopes, iva_body
@@ -23,9 +25,8 @@ from unbraid.separation.room.filters import Filters
 from unbraid.separation.room.low_rank import FastMnmf
 from unbraid.separation.room.ordering import BANDS, align_permutations
 from unbraid.separation.room.overlap import overlap
-from unbraid.separation.room.recording import Recording
 from unbraid.separation.room.spectra import LOW_RATE, low_band, reader
-from unbraid.separation.settings import SeparationSettings
+from unbraid.separation.screening.recording import Recording
 
 Outcome = TypeVar("Outcome")
 Stages = Generator[Stage, None, Outcome]
@@ -51,7 +52,7 @@ class _Trial(NamedTuple):
     envelopes: Envelopes
 
 
-class _Setting(NamedTuple):
+class _Analysis(NamedTuple):
     """What turns a stage's frames into filters."""
 
     basis: Basis
@@ -59,36 +60,45 @@ class _Setting(NamedTuple):
     sources: int
 
 
-class Course:
+class Schedule:
     """`stages` feeds the driver, and `filters_at` turns any of its snapshots into filters."""
 
-    def __init__(self, recording: Recording, settings: SeparationSettings) -> None:
-        self.excerpt = recording.excerpt()
+    def __init__(
+        self,
+        recording: Recording,
+        excerpt: Array,
+        settings: SharedSettings,
+        quick: bool,
+        window: float | None,
+    ) -> None:
+        """`window` is in milliseconds, or None to try several."""
+        self._quick, self._window = quick, window
+        self.excerpt = excerpt
         self.sources = settings.n_components or len(recording.channels)
         self._recording, self._settings = recording, settings
         self._low = low_band(self.excerpt, recording.rate)
         affordable = 1 << int(math.log2(len(self._low) / _FEWEST_WINDOWS))
         self._longest = min(max(affordable, _SHORTEST_WINDOW), _LONGEST_WINDOW)
-        self._stages: dict[str, _Setting] = {}
+        self._stages: dict[str, _Analysis] = {}
         self._solver: Solver
 
     def stages(self) -> Iterator[Stage | Progress]:
         settings, rate = self._settings, self._recording.rate
-        envelopes = yield from self._rigid_body(steps=6 if settings.quick else 12)
+        envelopes = yield from self._rigid_body(steps=6 if self._quick else 12)
         if not settings.n_components and self.sources > FEWEST_SOURCES:
             envelopes = yield from self._count(envelopes)
         window = min(_USUAL_WINDOW, self._longest)
-        searching = not (settings.window or settings.quick)
+        searching = not (self._window or self._quick)
         if searching:
             window, _, envelopes = yield from self._best_trial(window, envelopes)
         yield Progress("Analysing the whole band", 0.3)
         length = window * rate / LOW_RATE
-        if settings.window:
-            length = min(settings.window * self._recording.true_rate / 1000, len(self.excerpt) / 8)
+        if self._window:
+            length = min(self._window * self._recording.true_rate / 1000, len(self.excerpt) / 8)
         bins = self._whole_band(_whole_bands(length))
         outputs = self._led_by(envelopes, bins)
         yield from self._free("full band", outputs, rate, steps=2 if searching else 5)
-        if settings.quick or self.sources == 1:
+        if self._quick or self.sources == 1:
             self._solver = AuxIva(outputs, self.sources, self._solver)
             yield self._stage("full band", bins, rate, tolerance=settings.tol or _ROUGHLY_SETTLED)
         else:
@@ -158,7 +168,7 @@ class Course:
         return outputs
 
     def _whole_band(self, window: int) -> Bins:
-        overlap = 2 if self._settings.quick else _overlap_for(len(self.excerpt) / window)
+        overlap = 2 if self._quick else _overlap_for(len(self.excerpt) / window)
         return Bins(self.excerpt, window, overlap, voiced=min(1, 2 * _VOICED_HZ / self._recording.rate))
 
     def _led_by(self, envelopes: Envelopes, bins: Bins) -> Outputs:
@@ -177,7 +187,7 @@ class Course:
         seconds = bins.window / rate * self._recording.rate / self._recording.true_rate
         name = name if isinstance(self._solver, RigidBody) else f"refinement: {name}"
         name = f"{name}, {1000 * seconds:,.0f} ms"
-        self._stages[name] = _Setting(bins.basis, rate, self.sources)
+        self._stages[name] = _Analysis(bins.basis, rate, self.sources)
         return Stage(name, self._solver, tolerance, steps)
 
 

@@ -1,4 +1,4 @@
-"""The stages that a body goes through for each method."""
+"""The stages that a body goes through in ICA."""
 
 import math
 from collections.abc import Callable, Generator
@@ -7,6 +7,7 @@ from unbraid.data.arrays import Array
 from unbraid.dynamics.driver import Stage
 from unbraid.dynamics.potential import Potential
 from unbraid.dynamics.settling_body import SettlingBody
+from unbraid.separation.methods.frame import ALL_THE_DATA
 from unbraid.separation.models.likelihood import Likelihood
 from unbraid.separation.potentials.kurtosis import Kurtosis
 from unbraid.separation.potentials.log_cosh import LogCosh
@@ -15,7 +16,6 @@ from unbraid.separation.whitening.blocks import Blocks
 Contrast = Callable[[Blocks], Potential]
 CONTRASTS: dict[str, Contrast] = {"auto": LogCosh, "logcosh": LogCosh, "kurtosis": Kurtosis}
 
-ALL_THE_DATA = "all the data"
 _THINNING = 4
 _FEWEST_SAMPLES = 1500
 _FEWEST_SAMPLES_A_CHANNEL = 50
