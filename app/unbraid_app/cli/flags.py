@@ -62,7 +62,9 @@ def settings_from(typed: Namespace, defaults: Record, beside: SettingsRecord | N
         each.name: value_of(each, getattr(typed, f"{type(defaults).__name__}.{each.name}", None))
         for each in flags_of(defaults, beside)
     }
-    return replace(defaults, **values)
+    record = replace(defaults, **values)
+    record.check_use(lambda setting: setting.flag)
+    return record
 
 
 def recipe_from(typed: Namespace, name: str) -> Recipe:

@@ -124,7 +124,7 @@ class TaskPage(Page, Generic[AnyResult]):
             work = getattr(self, "work", None)
             options = self._options() if work else self.declared.options
             recipe = work.recipe if work else recipe_for(self.task)
-            dialog = BatchDialog(self, replace(recipe, settings=self.form.settings(), options=options))
+            dialog = BatchDialog(self, replace(recipe, settings=self.form.settings_to_run(), options=options))
         except InputError as error:
             self.status.show_error(error)
             return
@@ -197,7 +197,7 @@ class TaskPage(Page, Generic[AnyResult]):
         return self.work.recipe.options
 
     def _new_run(self) -> Task[Any]:
-        return self.declared(self.work.inputs, self.form.settings(), self._options())
+        return self.declared(self.work.inputs, self.form.settings_to_run(), self._options())
 
     def _kept(self, work: Work) -> Job[Work]:
         """With anything more that going back to it takes. This runs off the interface thread."""

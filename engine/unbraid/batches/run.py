@@ -84,6 +84,7 @@ def batch(
     options, chosen, reading, choice = (each.taken_from(settings) for each in records)
     if settings:
         raise InputError(f"A batch of {task} has no setting {min(settings)!r}.")
+    chosen.check_use()
     recipe = Recipe(task, chosen, options, reading=reading)
     job = run_batch(
         Path(folder), Destination(Path(output), format, overwrite, report), recipe, choice, executor

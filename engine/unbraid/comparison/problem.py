@@ -10,16 +10,15 @@ from unbraid.comparison.settings import ComparisonSettings
 from unbraid.data.arrays import Array
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
-from unbraid.data.progress import Job, Progress
+from unbraid.data.progress import Job
 from unbraid.dsp.sir import Scores
 from unbraid.dynamics.potential import Landscape
-from unbraid.separation.fitting.fit_copy import FitCopy
-from unbraid.separation.fitting.principal import PrincipalAxes
 from unbraid.separation.judging.measures import SignalToInterference, check_truth
+from unbraid.separation.methods.settings import SharedSettings
 from unbraid.separation.potentials.kurtosis import Kurtosis, SignedKurtosis
 from unbraid.separation.potentials.log_cosh import LogCosh
 from unbraid.separation.potentials.variance import OrderedVariance
-from unbraid.separation.settings import SeparationSettings
+from unbraid.separation.screening.outcome import Screening
 from unbraid.separation.whitening.blocks import Blocks
 from unbraid.separation.whitening.spectrum import Spectrum
 
@@ -60,12 +59,8 @@ def pose(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) 
 
 def _independent(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) -> Job[SharedProblem]:
     extracts = settings.potential in ("most", "least")
-    findings = list(mixture.findings)
-    choices = SeparationSettings(
-        n_components=settings.n_components, model="fixed", extract="most" if extracts else None
-    )
-    copy = FitCopy(mixture, choices, findings)
-    yield from copy.prepare()
+    screening = Screening(mixture, SharedSettings(n_components=settings.n_components))
+    copy = yield from screening.whitened(keep_all=extracts)
     contrast, few = _CONTRASTS[settings.potential], copy.blocks
     while few.samples > _SKETCH_SAMPLES:
         few = few.every(2)
@@ -77,18 +72,17 @@ def _independent(mixture: Mixture, settings: ComparisonSettings, truth: Mixture 
         landscape=partial(contrast, copy.blocks),
         sketch=contrast(few),
         sir=_against_truth(copy.aligned, truth, copy.space) if truth else None,
-        findings=findings,
+        findings=mixture.findings + copy.findings,
     )
 
 
 def _principal(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | None) -> Job[SharedProblem]:
     outputs, minor = settings.n_components or 1, settings.potential == "mca"
-    method = PrincipalAxes(mixture, SeparationSettings(n_components=outputs))
-    yield from (report for report in method.stages() if isinstance(report, Progress))
-    space = method.space
+    axes = yield from Screening(mixture, SharedSettings(n_components=outputs)).principal_axes()
+    space = axes.space
     return SharedProblem(
         mixture=mixture,
-        mean=method.mean,
+        mean=axes.mean,
         space=space,
         outputs=outputs,
         landscape=partial(OrderedVariance, space.variances, outputs, minor),
@@ -96,7 +90,7 @@ def _principal(mixture: Mixture, settings: ComparisonSettings, truth: Mixture | 
         sir=_against_truth(mixture, truth, space)
         if truth
         else partial(_against_axes, space.variances, minor),
-        findings=method.findings,
+        findings=mixture.findings + axes.findings,
     )
 
 

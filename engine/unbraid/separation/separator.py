@@ -157,7 +157,7 @@ class Separator(Stateful, ABC):
         return finish(self.removing(components))
 
     def removing(self, components: Iterable[int], *, spend: bool = False) -> Job[Mixture]:
-        """`without`, with progress. With `spend` the mixture's array may be written over, and is of no more use."""
+        """`without`, with progress. With `spend`, the mixture's own array may be written over."""
         return (yield from self._subtracting(self.checked(components), spend))
 
     def checked(self, components: Iterable[int]) -> list[int]:

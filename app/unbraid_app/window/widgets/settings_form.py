@@ -38,6 +38,12 @@ class SettingsForm(QWidget, Generic[Record]):
         """What the form holds. Raises `InputError`, naming the field as the form does."""
         return self._record(**{each.name: _read(each, self.editors[each.name]) for each in self._shown})
 
+    def settings_to_run(self) -> Record:
+        """The same, refused if they make no run together."""
+        settings = self.settings()
+        settings.check_use(lambda setting: setting.label)
+        return settings
+
     def fill(self, name: str, text: str) -> None:
         """Type into one of the form's text fields."""
         editor = self.editors[name]

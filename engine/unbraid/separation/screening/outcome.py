@@ -1,4 +1,4 @@
-"""What is known of a mixture before a method is chosen. `auto` chooses from it, and every method starts from it."""
+"""What is known of a mixture before a method is chosen: `auto` chooses from it, and every method uses it."""
 
 import math
 from collections.abc import Iterable
