@@ -9,7 +9,7 @@ Python can call a `kernel`. The other three are for kernels to call:
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 
@@ -24,6 +24,7 @@ _OPTIONS = {
     "_nrt": False,  # Counting references to arrays would cost more than a short row's sums.
     "no_cfunc_wrapper": True,
 }
+_entry_points: dict[object, Callable[..., Any]] = {}
 
 
 def kernel(function: Function) -> Function:
@@ -38,6 +39,16 @@ def kernel(function: Function) -> Function:
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = chosen
     return cast(Function, compiled)
+
+
+def entry_point(compiled: Any, *examples: object) -> Callable[..., Any]:
+    """A kernel without Numba's dispatch, which takes far longer to look at a tree of arrays than to pass it.
+
+    Nothing is checked: its arguments must always have the types, dimensions and layouts of `examples`.
+    """
+    if compiled not in _entry_points:
+        _entry_points[compiled] = compiled.compile(tuple(map(numba.typeof, examples)))
+    return _entry_points[compiled]
 
 
 def inline(function: Function) -> Function:

@@ -30,10 +30,10 @@ class SpinPool:
     def __init__(self, kernel: Kernel, job: Any, parts: int) -> None:
         self._kernel, self._job, self._parts = kernel, job, parts
         self._workers = range(1, self.size(parts))
-        self._board = np.zeros(_PRESENT + self._workers.stop, np.int64)
+        self._queue = np.zeros(_PRESENT + self._workers.stop, np.int64)
 
     def __del__(self) -> None:
-        self._board[_PRESENT:] = 0  # Sends the workers away at once: the next pool needs their cores.
+        self._queue[_PRESENT:] = 0  # Sends the workers away at once: the next pool needs their cores.
 
     @staticmethod
     def size(parts: int) -> int:
@@ -42,11 +42,11 @@ class SpinPool:
     def run(self) -> None:
         for worker in self._workers:
             # The queue knows that a worker has left before its future does, which waits for the GIL.
-            if not self._board[_PRESENT + worker]:
-                self._board[_PRESENT + worker] = 1
-                threads.submit(self._kernel, self._job, self._board, worker, 0)
-        self._kernel(self._job, self._board, 0, self._parts)
-        while not _round_is_over(self._board):
+            if not self._queue[_PRESENT + worker]:
+                self._queue[_PRESENT + worker] = 1
+                threads.submit(self._kernel, self._job, self._queue, worker, 0)
+        self._kernel(self._job, self._queue, 0, self._parts)
+        while not _round_is_over(self._queue):
             time.sleep(_NAP_SECONDS)  # One has lost its core in the middle of a part: offer it this one.
 
 

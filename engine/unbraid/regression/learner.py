@@ -2,28 +2,42 @@
 
 import copy
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from unbraid.compute.jit import entry_point
+from unbraid.compute.state import copied, scalars
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding
 from unbraid.geometry.spaces import Flat, Geometry, Simplex
-from unbraid.regression.rules import bank, geometric, gradients, least_squares, loop
+from unbraid.regression.rules import bank, geometric, gradients, least_squares
+from unbraid.regression.rules.loop import LearnerState
 from unbraid.regression.settings import RegressionSettings
 
 MAX_RLS_INPUTS = 5000
 
 _BLEND_METHODS = ("gg", "eg", "sg")
 _GEOMETRIC_STEP = 0.1
+_FLOAT = np.dtype(np.float64)
 _NO_PATH = np.empty((0, 0))
 _SKIPS = {
-    "missing": (loop.MISSING, "a missing target or input"),
-    "silent": (loop.SILENT, "inputs that were all zero"),
-    "unreachable": (loop.UNREACHABLE, "a target that no allowed weights can reach"),
+    "missing": "a missing target or input",
+    "silent": "inputs that were all zero",
+    "unreachable": "a target that no allowed weights can reach",
 }
+_KERNELS = {
+    "auto": (bank.learn_auto, bank.learn_auto),
+    "rls": (None, least_squares.learn_rls),
+    "eg": (gradients.learn_eg, None),
+    **dict.fromkeys(("sg", "lms"), (gradients.learn_sg, gradients.learn_lms)),
+    **dict.fromkeys(("gg", "nlms"), (geometric.learn_on_simplex, geometric.learn_in_flat_space)),
+}
+"""For a blend, and for free weights."""
+COUNTS = ("learned", *_SKIPS)
 
 
 class Learner:
@@ -39,118 +53,104 @@ class Learner:
         self.geometry = _geometry(settings, geometry)
         is_blend, is_auto = isinstance(self.geometry, Simplex), settings.method == "auto"
         _check(settings, is_blend, inputs)
-        size = inputs + (is_auto or settings.intercept)
-        weights = _start(start, inputs, is_blend or is_auto, self.geometry)
-
-        width = max(inputs + 1, bank.LEAST_WIDTH)
-        own = self._own_rows(weights, size, width)
-        self.memory = np.vstack([np.zeros((loop.OWN, width)), own])
-        self.memory[loop.WEIGHTS, :inputs] = weights
-        self.memory[loop.INPUTS, inputs] = 1
-        self._equip()
-        self.dials = np.zeros(loop.DIALS)
-        self.dials[[loop.SIZE, loop.IMPLICIT, loop.IS_BLEND]] = size, settings.implicit, is_blend
-        self.dials[loop.STEP] = _step(settings)
-        self.dials[loop.KINDS] = {
-            "simplex": bank.BLENDS_ONLY,
-            "auto": bank.BOTH_KINDS,
-            "none": bank.FREE_ONLY,
-        }[settings.constraint]
+        weights = np.zeros(size := inputs + (is_auto or settings.intercept))
+        weights[:inputs] = _start(start, inputs, is_blend or is_auto, self.geometry)
+        allowed = settings.constraint != "none", settings.constraint != "simplex"
+        state = LearnerState(
+            weights=weights,
+            x=np.ones(size),
+            scratch=np.zeros(size),
+            last_inputs=np.zeros(inputs),
+            scalars=_new_scalars(settings, is_blend),
+            inverse_metric=_inverse_metric(self.geometry, size),
+            rls=least_squares.new_rls(size) if settings.method == "rls" else None,
+            bank=bank.new_bank(weights, *allowed) if is_auto else None,
+        )
+        self.state: LearnerState = copied(state)
 
     def __getstate__(self) -> dict[str, object]:
+        """Without the kernel, which is looked up again."""
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        """A pickled kernel would be compiled again, so it is looked up instead."""
-        vars(self).update(state)
-        self._equip()
+    def __setstate__(self, attributes: dict[str, object]) -> None:
+        """The kernels write to the state, so it must not be shared, or mapped from a read-only file."""
+        vars(self).update(attributes, state=copied(attributes["state"]))
 
     def copy(self) -> "Learner":
-        twin = copy.copy(self)
-        twin.memory, twin.dials = self.memory.copy(), self.dials.copy()
-        return twin
+        """Nothing that either learns later shows in the other."""
+        return copy.copy(self)
 
     @property
     def weights(self) -> Array:
         """One for each input, and then the intercept."""
-        return self.memory[loop.WEIGHTS, : self.inputs + 1].copy()
+        weights = np.zeros(self.inputs + 1)
+        weights[: len(self.state.weights)] = self.state.weights
+        return weights
 
     @property
     def is_blend(self) -> bool:
-        return bool(self.dials[loop.IS_BLEND])
+        return bool(self.state.scalars[0]["is_blend"])
 
     @property
     def rows(self) -> int:
-        return int(self.dials[: loop.DIVERGED].sum())
+        return sum(int(self.state.scalars[0][name]) for name in COUNTS)
 
     @property
     def skipped(self) -> dict[str, int]:
-        return {code: int(self.dials[dial]) for code, (dial, _) in _SKIPS.items()}
+        return {code: int(self.state.scalars[0][code]) for code in _SKIPS}
 
     @property
     def findings(self) -> list[Finding]:
         return [
-            Finding(code, f"Nothing was learned from {count:,} of {self.rows:,} rows, for {_SKIPS[code][1]}.")
+            Finding(code, f"Nothing was learned from {count:,} of {self.rows:,} rows, for {_SKIPS[code]}.")
             for code, count in self.skipped.items()
             if count
         ]
 
     def learn(self, X: Array, y: Array, path: Array = _NO_PATH) -> Array:
-        """Return each row's prediction, made before its target was seen. All arrays are contiguous float64.
+        """Return each row's prediction, made before its target was seen.
 
-        `path`, if given, is zeros of rows x (inputs + 1), and receives the weights behind each prediction.
+        `path`, contiguous zeros of rows x (inputs + 1), receives the weights behind each prediction.
         """
-        predictions = np.empty(len(y))
-        self._loop(X, y, predictions, path, self.memory, self.dials)
-        if self.dials[loop.DIVERGED]:
+        X, y = np.ascontiguousarray(X, _FLOAT), np.ascontiguousarray(y, _FLOAT)
+        if not self._loop(X, y, predictions := np.empty(len(y)), path, self.state):
             raise self._divergence()
         return predictions
 
     def learn_one(self, x: Array, y: float) -> None:
         """As `learn`, without making arrays, which takes longer than a row's arithmetic."""
-        self._row[0], self._target[0] = x, y
-        self._loop(self._row, self._target, self._prediction, _NO_PATH, self.memory, self.dials)
-        if self.dials[loop.DIVERGED]:
+        row, target, run = self._one_row
+        row[...], target[0] = x, y
+        if not run():
             raise self._divergence()
 
     def predict(self, X: Array) -> Array:
         """With the present weights. Gaps are bridged as in `learn`."""
-        idle = copy.copy(self)
-        idle.memory, idle.dials = self.memory[: loop.OWN].copy(), self.dials.copy()
-        return idle.learn(X, np.full(len(X), np.nan))
+        state, predictions = self.state, np.empty(len(X))
+        # Rows without a target change nothing else.
+        changed = {name: copied(getattr(state, name)) for name in ("x", "last_inputs", "scalars")}
+        targets, idle = np.full(len(X), np.nan), state._replace(**changed)
+        if not self._loop(np.ascontiguousarray(X, _FLOAT), targets, predictions, _NO_PATH, idle):
+            raise self._divergence()
+        return predictions
 
     def _divergence(self) -> InputError:
         advice = "rescale the data" if self.settings.step is None else "use a smaller step, or leave it unset"
         return InputError(f"{self.settings.method} diverged at row {self.rows + 1:,}; {advice}.")
 
-    def _equip(self) -> None:
-        self._loop = self._choose_loop()
-        self._row, self._target, self._prediction = np.empty((1, self.inputs)), np.empty(1), np.empty(1)
+    @cached_property
+    def _one_row(self) -> tuple[Array, Any, Callable[[], bool]]:
+        """Where to put a row and its target, and what to call then. A memoryview is the quicker to set."""
+        X, y = np.empty((1, self.inputs)), np.empty(1)
+        return X[0], y.data, partial(self._loop, X, y, np.empty(1), _NO_PATH, self.state)
 
-    def _choose_loop(self) -> Callable[..., None]:
-        method, space = self.settings.method, type(self.geometry)
-        if method == "auto":
-            return bank.learn_auto
-        if method == "rls":
-            return least_squares.learn_rls
-        if method == "eg":
-            return gradients.learn_eg
-        if method in ("sg", "lms"):
-            return gradients.learn_sg if space is Simplex else gradients.learn_lms
-        if space is Simplex:
-            return geometric.learn_on_simplex
-        return geometric.learn_in_flat_space if space is Flat else partial(geometric.learn_in, self.geometry)
-
-    def _own_rows(self, weights: Array, size: int, width: int) -> Array:
-        if self.settings.method == "auto":
-            return bank.new_bank(weights, width)
-        if self.settings.method == "rls":
-            return np.zeros((size + 1, width))
-        if not isinstance(self.geometry, Flat) or self.geometry.metric is None:
-            return np.empty((0, width))
-        if len(self.geometry.metric) != size:
-            raise InputError(f"The metric is for {len(self.geometry.metric)} weights, but there are {size}.")
-        return np.pad(self.geometry.inverse, [(0, 0), (0, width - size)])
+    @cached_property
+    def _loop(self) -> Callable[..., bool]:
+        if type(self.geometry) not in (Flat, Simplex):
+            return partial(geometric.learn_in, self.geometry)
+        on_simplex, in_flat_space = _KERNELS[self.settings.method]
+        chosen = on_simplex if type(self.geometry) is Simplex else in_flat_space
+        return entry_point(chosen, _NO_PATH, np.empty(0), np.empty(0), _NO_PATH, self.state)
 
 
 def _geometry(settings: RegressionSettings, given: Geometry | None) -> Geometry:
@@ -188,10 +188,25 @@ def _check(settings: RegressionSettings, is_blend: bool, inputs: int) -> None:
         )
 
 
-def _step(settings: RegressionSettings) -> float:
-    if settings.method == "rls":
-        return settings.forgetting
-    return settings.step or (_GEOMETRIC_STEP if settings.method in ("gg", "nlms") else np.nan)
+def _new_scalars(settings: RegressionSettings, is_blend: bool) -> Array:
+    return scalars(
+        step=float(settings.step or (_GEOMETRIC_STEP if settings.method in ("gg", "nlms") else np.nan)),
+        forgetting=float(settings.forgetting),
+        power=0.0,
+        largest_target=0.0,
+        **dict.fromkeys(COUNTS, 0),
+        diverged=False,
+        implicit=bool(settings.implicit),
+        is_blend=is_blend,
+    )
+
+
+def _inverse_metric(geometry: Geometry, size: int) -> Array:
+    if not isinstance(geometry, Flat) or geometry.metric is None:
+        return np.empty((0, size))
+    if len(geometry.metric) != size:
+        raise InputError(f"The metric is for {len(geometry.metric)} weights, but there are {size}.")
+    return geometry.inverse
 
 
 def _start(given: ArrayLike | None, inputs: int, is_blend: bool, geometry: Geometry) -> Array:

@@ -6,12 +6,12 @@ from typing import IO, Any
 
 import numpy as np
 
+from unbraid.compute.state import named_arrays, restore
 from unbraid.data.errors import InputError
 from unbraid.files.naming import PathName
 from unbraid.files.results.records import reading_model, write_model
 from unbraid.geometry.spaces import Flat, Geometry, Simplex
-from unbraid.regression.learner import Learner
-from unbraid.regression.rules.loop import DIVERGED, SIZE
+from unbraid.regression.learner import COUNTS, Learner
 from unbraid.regression.settings import RegressionSettings
 
 TASK = "regress"
@@ -41,8 +41,7 @@ def model_arrays(model: Model) -> dict[str, Any]:
         "names": np.array(model.names, dtype=str),
         "weights": learner.weights[:-1],
         "offset": learner.weights[-1],
-        "memory": learner.memory,
-        "dials": learner.dials,
+        **dict(named_arrays(learner.state)),
     }
 
 
@@ -62,15 +61,9 @@ def load_model(path: PathName) -> Model:
             "Flat": Flat(saved.get("metric")),
         }
         learner = Learner(settings, len(saved["weights"]), geometries[saved["geometry"].item()])
-        memory, dials = saved["memory"], saved["dials"]
-        # The compiled loops check no bounds, so the state must be laid out as a new one is.
-        layout = learner.memory.shape, learner.dials.shape, learner.dials[SIZE]
-        if (memory.shape, dials.shape, dials[SIZE]) != layout:
-            raise ValueError("its state does not match its settings")
+        restore(learner.state, saved)
         if len(saved["names"]) not in (0, learner.inputs):
             raise ValueError("its names do not match its weights")
-        learner.memory[:], learner.dials[:] = memory, dials
-        counts = learner.dials[: DIVERGED + 1]
-        if not ((counts >= 0) & (counts < 2**53)).all():
+        if not all(0 <= learner.state.scalars[0][name] < 2**53 for name in COUNTS):
             raise ValueError("its counts are out of range")
         return Model(learner, str(saved["target"]), saved["names"].tolist(), path.absolute())

@@ -4,12 +4,13 @@ A step of NaN stands for a share of the step that would fit a typical row, which
 """
 
 import math
+from typing import Any
 
-from unbraid.compute.blas import dot
+from unbraid.compute.blas import add, dot
 from unbraid.compute.jit import inline, kernel, subroutine
 from unbraid.data.arrays import Array
 from unbraid.geometry.simplex import project
-from unbraid.regression.rules.loop import DIVERGED, IMPLICIT, LARGEST_TARGET, LEARNED, POWER, STEP, stream
+from unbraid.regression.rules.loop import DIVERGED, LEARNED, LearnerState, stream
 
 _SHARE = 0.1
 _LEAST_WEIGHT = 1e-100
@@ -25,15 +26,15 @@ def centre(x: Array, centred: Array) -> float:
     mean = x[0] + mean / len(x)
     for i in range(len(x)):
         centred[i] = x[i] - mean
-    return dot(centred, centred)
+    return float(dot(centred, centred))
 
 
 @inline
-def typical(power: float, dials: Array) -> float:
+def typical_power(power: float, now: Any) -> float:
     """The running mean of `power`, or `power` itself where that is larger, so that no step overshoots."""
-    tamed = min(power, 100 * dials[POWER]) if dials[POWER] > 0 else power  # One wild row is soon forgotten.
-    dials[POWER] += (tamed - dials[POWER]) / min(dials[LEARNED] + 1, 100)
-    return float(max(power, dials[POWER], 1e-300))
+    tamed = min(power, 100 * now.power) if now.power > 0 else power  # One outlier is soon forgotten.
+    now.power += (tamed - now.power) / min(now.learned + 1, 100)
+    return float(max(power, now.power, 1e-300))
 
 
 @inline
@@ -55,58 +56,57 @@ def eg_step(p: Array, x: Array, push: float, fixed_share: float, exact: bool) ->
 
 
 @subroutine
-def descend(p: Array, x: Array, push: float) -> None:
-    for i in range(len(p)):
-        p[i] += push * x[i]
+def sg_step(p: Array, x: Array, push: float) -> None:
+    add(p, push, x)
     project(p)
 
 
 @inline
-def _step(power: float, dials: Array) -> float:
-    return _SHARE / typical(power, dials) if math.isnan(dials[STEP]) else float(dials[STEP])
+def _step(power: float, now: Any) -> float:
+    return _SHARE / typical_power(power, now) if math.isnan(now.step) else float(now.step)
 
 
 @inline
-def _eg(p: Array, x: Array, _y: float, error: float, centred: Array, _own: Array, dials: Array) -> int:
-    push = error * _step(centre(x, centred) / len(p), dials)
-    if math.isnan(dials[STEP]):  # One wild target must not silence an input for good.
+def _eg(state: LearnerState, _y: float, error: float) -> int:
+    p, centred, now = state.weights, state.scratch, state.scalars[0]
+    push = error * _step(centre(state.x, centred) / len(p), now)
+    if math.isnan(now.step):  # One outlying target must not silence an input for good.
         limit = 1 / math.sqrt(dot(centred, centred) / len(p))
         push = min(max(push, -limit), limit)
-    eg_step(p, centred, push, 1e-6 if math.isnan(dials[STEP]) else 0.0, True)
+    eg_step(p, centred, push, 1e-6 if math.isnan(now.step) else 0.0, True)
     return LEARNED if p[0] >= 0 else DIVERGED
 
 
 @inline
-def _sg(p: Array, x: Array, _y: float, error: float, centred: Array, _own: Array, dials: Array) -> int:
-    push = error * _step(centre(x, centred), dials)
-    descend(p, centred, push)
+def _sg(state: LearnerState, _y: float, error: float) -> int:
+    push = error * _step(centre(state.x, state.scratch), state.scalars[0])
+    sg_step(state.weights, state.scratch, push)
     return LEARNED if math.isfinite(push) else DIVERGED
 
 
 @inline
-def _lms(weights: Array, x: Array, y: float, error: float, _scratch: Array, _own: Array, dials: Array) -> int:
-    power = dot(x, x)
-    step = _step(power, dials)
-    if dials[IMPLICIT]:
+def _lms(state: LearnerState, y: float, error: float) -> int:
+    power, now = dot(state.x, state.x), state.scalars[0]
+    step = _step(power, now)
+    if now.implicit:
         step /= 1 + step * power
-    dials[LARGEST_TARGET] = max(dials[LARGEST_TARGET], abs(y))
-    if step * power > 2 and abs(error) * step * power > 1e4 * dials[LARGEST_TARGET] > 0:
+    now.largest_target = max(now.largest_target, abs(y))
+    if step * power > 2 and abs(error) * step * power > 1e4 * now.largest_target > 0:
         return DIVERGED
-    for i in range(len(x)):
-        weights[i] += step * error * x[i]
+    add(state.weights, step * error, state.x)
     return LEARNED
 
 
 @kernel
-def learn_eg(X: Array, y: Array, predictions: Array, path: Array, memory: Array, dials: Array) -> None:
-    stream(_eg, X, y, predictions, path, memory, dials)
+def learn_eg(X: Array, y: Array, predictions: Array, path: Array, state: LearnerState) -> bool:
+    return stream(_eg, X, y, predictions, path, state)
 
 
 @kernel
-def learn_sg(X: Array, y: Array, predictions: Array, path: Array, memory: Array, dials: Array) -> None:
-    stream(_sg, X, y, predictions, path, memory, dials)
+def learn_sg(X: Array, y: Array, predictions: Array, path: Array, state: LearnerState) -> bool:
+    return stream(_sg, X, y, predictions, path, state)
 
 
 @kernel
-def learn_lms(X: Array, y: Array, predictions: Array, path: Array, memory: Array, dials: Array) -> None:
-    stream(_lms, X, y, predictions, path, memory, dials)
+def learn_lms(X: Array, y: Array, predictions: Array, path: Array, state: LearnerState) -> bool:
+    return stream(_lms, X, y, predictions, path, state)

@@ -1,16 +1,30 @@
 """Recursive least squares (RLS) with forgetting, safe from the wind-up that a quiet input causes."""
 
 import math
+from typing import NamedTuple
 
+import numpy as np
+
+from unbraid.compute.blas import add
 from unbraid.compute.jit import inline, kernel, subroutine
 from unbraid.data.arrays import Array
-from unbraid.regression.rules.loop import DIVERGED, LEARNED, STEP, stream
+from unbraid.regression.rules.loop import DIVERGED, LEARNED, LearnerState, stream
 
-_VAGUEST = 1e8
+_PRIOR_VARIANCE = 1e8
+
+
+class Rls(NamedTuple):
+    covariance: Array
+    peak_power: Array
+    """Each input's, lately."""
+
+
+def new_rls(size: int) -> Rls:
+    return Rls(np.zeros((size, size)), np.zeros(size))
 
 
 @subroutine
-def observe(covariance: Array, x: Array, noise: float, growth: float, gain: Array) -> None:
+def kalman_gain(covariance: Array, x: Array, noise: float, growth: float, gain: Array) -> None:
     """Kalman's step: set `gain`, shrink the covariance along `x`, and then multiply it by `growth`."""
     size, variance = len(x), 0.0
     for i in range(size):
@@ -32,29 +46,26 @@ def observe(covariance: Array, x: Array, noise: float, growth: float, gain: Arra
 
 
 @subroutine
-def forgetful_gain(rows: Array, x: Array, forgetting: float, vaguest: float, gain: Array) -> None:
-    """`rows` holds the covariance, and below it each input's recent peak power.
-
-    No weight's variance may pass `vaguest` over that power, so the units of the inputs do not matter.
-    """
-    size = len(x)
+def rls_gain(rls: Rls, x: Array, forgetting: float, prior_variance: float, gain: Array) -> None:
+    """No variance may pass `prior_variance` over its input's peak power, so that units do not matter."""
+    covariance, peak_power, size = rls.covariance, rls.peak_power, len(x)
     for i in range(size):
         power = x[i] * x[i]
         if power > 1e-280:
-            if not rows[i, i] > 0:
+            if not covariance[i, i] > 0:
                 for j in range(size):
-                    rows[i, j] = rows[j, i] = 0.0
-                rows[i, i] = vaguest / max(power, rows[size, i])
-            rows[size, i] = max(power, 0.99 * rows[size, i])
-        if rows[i, i] * rows[size, i] > 4 * vaguest:
-            _rein_in(rows, size, i, vaguest / (rows[i, i] * rows[size, i]), gain)
-    observe(rows, x, forgetting, 1 / forgetting, gain)
+                    covariance[i, j] = covariance[j, i] = 0.0
+                covariance[i, i] = prior_variance / max(power, peak_power[i])
+            peak_power[i] = max(power, 0.99 * peak_power[i])
+        if covariance[i, i] * peak_power[i] > 4 * prior_variance:
+            _cut_variance(covariance, i, prior_variance / (covariance[i, i] * peak_power[i]), gain)
+    kalman_gain(covariance, x, forgetting, 1 / forgetting, gain)
 
 
 @inline
-def _rein_in(covariance: Array, size: int, index: int, share: float, column: Array) -> None:
+def _cut_variance(covariance: Array, index: int, share: float, column: Array) -> None:
     """Cut one variance to that share, as if its weight had been measured and found to be where it is."""
-    scale = math.sqrt((1 - share) / covariance[index, index])
+    size, scale = len(covariance), math.sqrt((1 - share) / covariance[index, index])
     for i in range(size):
         column[i] = covariance[index, i] * scale
     for i in range(size):
@@ -64,14 +75,12 @@ def _rein_in(covariance: Array, size: int, index: int, share: float, column: Arr
 
 
 @inline
-def _rls(weights: Array, x: Array, _y: float, error: float, gain: Array, own: Array, dials: Array) -> int:
-    forgetful_gain(own, x, dials[STEP], _VAGUEST, gain)
-    for i in range(len(x)):
-        weights[i] += error * gain[i]
-    return LEARNED if math.isfinite(weights[0]) else DIVERGED
+def _rls(state: LearnerState, _y: float, error: float) -> int:
+    rls_gain(state.rls, state.x, state.scalars[0].forgetting, _PRIOR_VARIANCE, state.scratch)
+    add(state.weights, error, state.scratch)
+    return LEARNED if math.isfinite(state.weights[0]) else DIVERGED
 
 
 @kernel
-def learn_rls(X: Array, y: Array, predictions: Array, path: Array, memory: Array, dials: Array) -> None:
-    """The step's dial holds the forgetting factor."""
-    stream(_rls, X, y, predictions, path, memory, dials)
+def learn_rls(X: Array, y: Array, predictions: Array, path: Array, state: LearnerState) -> bool:
+    return stream(_rls, X, y, predictions, path, state)

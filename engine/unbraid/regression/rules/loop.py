@@ -1,34 +1,49 @@
 """The loop that every method shares: predict a row, and then learn from it unless it has to be skipped.
 
-A learner's whole state is two arrays. `memory` has rows one longer than the inputs, the last entry being the
-intercept's; the rows from OWN on are the method's own. `dials` holds its settings and its counts.
+Python runs it too, for a geometry of the user's own, so fields of records are read as `now["name"]`,
+and what it calls is a `kernel`.
 """
 
 import math
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from unbraid.compute.jit import subroutine, template
+from unbraid.compute.jit import kernel, template
 from unbraid.data.arrays import Array
 
-WEIGHTS, INPUTS, LAST_INPUTS, SCRATCH, OWN = range(5)
-LEARNED, MISSING, SILENT, UNREACHABLE, DIVERGED = range(5)
-"""What can become of a row, and the dial that counts it."""
-SIZE, STEP, IMPLICIT, IS_BLEND, KINDS, LEAD, POWER, LARGEST_TARGET, DIALS = range(5, 14)
+LEARNED, UNREACHABLE, DIVERGED = range(3)
+"""What a rule can make of a row."""
 
-Update = Callable[[Array, Array, float, float, Array, Array, Array], int]
-"""(weights, x, y, error, scratch, own rows, dials) -> what became of the row."""
+
+class LearnerState(NamedTuple):
+    weights: Array
+    """One for each input, and then the intercept if the method has one."""
+    x: Array
+    """The present row's inputs, and then 1 for that intercept."""
+    scratch: Array
+    last_inputs: Array
+    """The last known value of each."""
+    scalars: Array
+    """The method's settings and running scales, and how many rows have met each fate."""
+    inverse_metric: Array
+    """As `flat.nearest` takes it."""
+    rls: Any
+    """For that method an `Rls`, and otherwise None."""
+    bank: Any
+    """For `auto` a `Bank`, and otherwise None."""
+
+
+Update = Callable[[LearnerState, float, float], int]
+"""Learns from `state.x`, given its target and error, and says what became of the row."""
 
 
 @template
-def stream(
-    update: Update, X: Array, y: Array, predictions: Array, path: Array, memory: Array, dials: Array
-) -> None:
-    """`path`, unless it is empty, receives the weights that predicted each row."""
-    inputs, size = X.shape[1], int(dials[SIZE])
-    weights, x, scratch = memory[WEIGHTS, :size], memory[INPUTS, :size], memory[SCRATCH, :size]
-    last, own = memory[LAST_INPUTS], memory[OWN:]
+def stream(update: Update, X: Array, y: Array, predictions: Array, path: Array, state: LearnerState) -> bool:
+    """`path`, unless it is empty, receives the weights that predicted each row. False if they have diverged."""
+    weights, x, last, now = state.weights, state.x, state.last_inputs, state.scalars[0]
+    inputs, size = len(last), len(weights)
     for row in range(len(X)):
-        if dials[DIVERGED]:
+        if now["diverged"]:
             break
         power, prediction, target = 0.0, 0.0, y[row]
         for i in range(inputs):
@@ -39,7 +54,7 @@ def stream(
             for i in range(size):
                 path[row, i] = weights[i]
         if not power < math.inf:
-            prediction = _without_gaps(x[:inputs], weights, last, dials[IS_BLEND] > 0)
+            prediction = _without_gaps(x, weights, last, now["is_blend"])
         else:
             for i in range(inputs):
                 last[i] = x[i]
@@ -48,19 +63,22 @@ def stream(
         predictions[row] = prediction
 
         if not power + target * target < math.inf:
-            outcome = MISSING
+            now["missing"] += 1
         elif power == 0 and (target == 0 or size == inputs):
-            outcome = SILENT
+            now["silent"] += 1
         else:
-            outcome = update(weights, x, target, target - prediction, scratch, own, dials)
-        dials[outcome] += 1
+            outcome = update(state, target, target - prediction)
+            now["learned"] += outcome == LEARNED
+            now["unreachable"] += outcome == UNREACHABLE
+            now["diverged"] = outcome == DIVERGED
+    return not now["diverged"]
 
 
-@subroutine
+@kernel
 def _without_gaps(x: Array, weights: Array, last: Array, is_blend: bool) -> float:
     """A blend does without its missing inputs. Free weights take each one's last known value."""
     known, mass, stale = 0.0, 0.0, 0.0
-    for i in range(len(x)):
+    for i in range(len(last)):
         if abs(x[i]) < 1e150:
             known += weights[i] * x[i]
             mass += weights[i]
