@@ -21,7 +21,7 @@ from .regression.task import regress as regress
 from .separation.estimators import ICA as ICA
 from .separation.estimators import PCA as PCA
 from .separation.result import Result as Result
-from .separation.result import score as score
+from .separation.task import score as score
 from .separation.task import separate as separate
 from .separation.trials.task import mix as mix
 from .tracking.estimators import SubspaceTracker as SubspaceTracker

@@ -1,10 +1,12 @@
-"""What a body or a learning rule needs to know of a potential."""
+"""What a body or a learning rule needs to know of a potential. Importing it does not load NumPy."""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from unbraid.data.arrays import Array
-from unbraid.geometry import stiefel
+if TYPE_CHECKING:
+    from unbraid.data.arrays import Array
 
 
 class Evaluation(NamedTuple):
@@ -35,7 +37,9 @@ class Potential(ABC):
 
     def move(self, frame: Array, displacement: Array) -> Array:
         """Where a displacement in this potential's coordinates takes a frame."""
-        return stiefel.body_move(frame, displacement)
+        from unbraid.geometry.stiefel import body_move
+
+        return body_move(frame, displacement)
 
 
 class Pull(NamedTuple):

@@ -39,7 +39,7 @@ class MatrixSeparator(Separator):
     mixing: Array
     explained_variance: Array
 
-    @cached_property
+    @property
     def patterns(self) -> Array:
         return self.mixing
 
@@ -54,7 +54,7 @@ class MatrixSeparator(Separator):
         return Signals(self.aligned, source_names(self.count, names), self.mean, self.unmixing)
 
     def imaging(self) -> Job[Array]:
-        images = self.sources[:, :, np.newaxis] * self.mixing.T.astype(self.sources.dtype)
+        images: Array = self.sources[:, :, np.newaxis] * self.mixing.T.astype(self.sources.dtype)
         for image in images.swapaxes(0, 1) if self.shifts is not None else ():
             image[:] = yield from self._shifted_back(image)
         return images

@@ -19,8 +19,9 @@ from unbraid.dynamics.snapshot import Snapshot
 from unbraid.files.results.records import MODEL, describe_input, write_model
 from unbraid.files.results.signals import SignalFiles, formats_for
 from unbraid.files.results.traces import TRACES, write_traces
+from unbraid.separation.judging.charts import charts_of
 from unbraid.separation.judging.components import COLUMNS, ComponentFacts, as_words
-from unbraid.separation.judging.measures import check_truth
+from unbraid.separation.judging.measures import scores_of
 from unbraid.separation.judging.stability import Stability, analyse_stability
 from unbraid.separation.judging.verdict import gap_note, verdict_on
 from unbraid.separation.methods.method import Assessment
@@ -29,8 +30,7 @@ from unbraid.separation.replay import Replay
 from unbraid.separation.separator import Separator
 from unbraid.separation.settings import SeparationSettings
 from unbraid.tasks.result import Facts, TaskResult
-from unbraid.views.energies import Energies
-from unbraid.views.figures import Channels, Chart, Figure
+from unbraid.views.figures import Channels, Figure
 from unbraid.views.signals import Signals
 
 Value = TypeVar("Value")
@@ -206,7 +206,7 @@ class Result(TaskResult):
         if truth is not None and not (truth is self.truth and self.scores):
             yield Progress("Measuring the sources", 0)
             added["truth"] = as_mixture(truth)
-            added["scores"] = score(self, added["truth"])
+            added["scores"] = scores_of(self.separator, added["truth"])
         if stability and not self.stability:
             settings = replace(self.settings, method=self.method)
             added["stability"] = yield from analyse_stability(self.separator, settings)
@@ -261,17 +261,10 @@ class Result(TaskResult):
         }
 
     def figures(self) -> list[Figure]:
-        energies = Energies()
-        energies.extend(self.trace)
-        steps, curves = energies.curves()
-        errors = np.array([[each.orthonormality for each in self.trace]])
-        directions, variances = np.arange(len(self.eigenvalues)) + 1, self.eigenvalues[np.newaxis]
         return [
             Channels("Sources", self.separator.signals(self.names)),
             Channels("Mixtures", Signals.of(self.mixture)),
-            Chart("Energy", steps, curves, ("K", "U - U*", "H"), "Step", "Energy (no unit)"),
-            Chart("Orthonormality", steps, errors, (), "Step", "Error ‖WᵀW - I‖", log=True),
-            Chart("Eigenvalues", directions, variances, (), "Direction", "Variance", log=True),
+            *charts_of(self.trace, self.eigenvalues),
         ]
 
     def file_names(self, format: str) -> list[str]:
@@ -282,7 +275,7 @@ class Result(TaskResult):
         scalings = yield from self.separator.write(folder, self._files(format))
         write_traces(folder / TRACES, self.trace)
         mixture = self.mixture
-        model = {
+        model: dict[str, Any] = {
             "method": self.method,
             "names": mixture.names,
             "units": mixture.units,
@@ -309,30 +302,3 @@ class Result(TaskResult):
 
     def _files(self, format: str | None) -> SignalFiles:
         return SignalFiles("source", self.count, self.mixture, format, self.names)
-
-
-def score(result: Result, truth: Data) -> Scores:
-    """Measure each component against the true sources.
-
-    Parameters
-    ----------
-    result : Result
-    truth : array, DataFrame, Raw, Epochs or Mixture of shape (samples, sources)
-        Two or more, in any order and at any scale.
-
-    Returns
-    -------
-    Scores
-        With `sir` and `sdr` in dB, and the `source` that is strongest in each, all of shape (components,).
-
-    Examples
-    --------
-    >>> import numpy as np, unbraid
-    >>> sources = np.random.default_rng(0).uniform(size=(5000, 2))
-    >>> result = unbraid.separate(sources @ [[1, 0.5], [0.4, 1]])
-    >>> bool(unbraid.score(result, sources).sir.min() > 30)
-    True
-    """
-    separator, sources = result.separator, as_mixture(truth)
-    check_truth(separator.aligned, sources)
-    return separator.scorer(sources)(separator)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
@@ -53,24 +53,31 @@ class Separator(Stateful, ABC):
     explained_variance, kurtosis : ndarray of shape (components,)
         Each source's share of the recording's variance, and its excess kurtosis. In the middle of a fit they
         may be NaN.
-    window : int or None
-        The length of a frame in samples, if it works frame by frame.
     """
 
     kind: ClassVar[str]
     refusals: ClassVar[Mapping[Ability, str]] = {}
     """What it cannot do, and why."""
 
-    mixture: Mixture
-    aligned: Mixture
     shifts: Array | None
-    mean: Array
-    unmixing: Array
-    mixing: Array
-    patterns: Array
     explained_variance: Array
-    kurtosis: Array
-    window: int | None = None
+
+    if TYPE_CHECKING:  # Each may be a field or a property.
+
+        @property
+        def mixture(self) -> Mixture: ...
+        @property
+        def aligned(self) -> Mixture: ...
+        @property
+        def mean(self) -> Array: ...
+        @property
+        def unmixing(self) -> Array: ...
+        @property
+        def mixing(self) -> Array: ...
+        @property
+        def patterns(self) -> Array: ...
+        @property
+        def kurtosis(self) -> Array: ...
 
     @abstractmethod
     def sources_at(self, rows: slice | Array) -> Array:
@@ -131,6 +138,11 @@ class Separator(Stateful, ABC):
     def count(self) -> int:
         """Of the components, which may outnumber the channels."""
         return len(self.explained_variance)
+
+    @property
+    def window(self) -> int | None:
+        """The length of a frame in samples, if it works frame by frame."""
+        return None
 
     @property
     def offsets(self) -> list[int]:

@@ -12,7 +12,7 @@ from unbraid.separation.methods.settings import SharedSettings
 
 _HELP = "; ".join(f"{name} {method.summary}" for name, method in METHODS.items())
 _METHOD = setting("auto", label="Method", flag="--method", help=f"{_HELP}. auto chooses from the data.")
-_RECORDS = dict.fromkeys([SharedSettings, *(method.record for method in METHODS.values())])
+_RECORDS: dict[type, None] = dict.fromkeys([SharedSettings, *(method.record for method in METHODS.values())])
 _Composed: Any = make_dataclass(
     "_Composed",
     [("method", Literal[("auto", *METHODS)], _METHOD)],

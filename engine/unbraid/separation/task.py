@@ -18,6 +18,7 @@ from unbraid.tasks.task import Inputs, Steps, Task
 
 if TYPE_CHECKING:
     from unbraid.data.mixture import Data, Mixture
+    from unbraid.dsp.sir import Scores
     from unbraid.separation.result import Result
     from unbraid.separation.run import Separation
 
@@ -173,3 +174,31 @@ def separate(mixture: Data, rate: float | None = None, **settings: Any) -> Resul
         return finish(
             SeparateTask({"mixture": data}, SeparationSettings(**settings), SeparateTask.options).steps()
         )
+
+
+def score(result: Result, truth: Data) -> Scores:
+    """Measure each component against the true sources.
+
+    Parameters
+    ----------
+    result : Result
+    truth : array, DataFrame, Raw, Epochs or Mixture of shape (samples, sources)
+        Two or more, in any order and at any scale.
+
+    Returns
+    -------
+    Scores
+        With `sir` and `sdr` in dB, and the `source` that is strongest in each, all of shape (components,).
+
+    Examples
+    --------
+    >>> import numpy as np, unbraid
+    >>> sources = np.random.default_rng(0).uniform(size=(5000, 2))
+    >>> result = unbraid.separate(sources @ [[1, 0.5], [0.4, 1]])
+    >>> bool(unbraid.score(result, sources).sir.min() > 30)
+    True
+    """
+    from unbraid.data.mixture import as_mixture
+    from unbraid.separation.judging.measures import scores_of
+
+    return scores_of(result.separator, as_mixture(truth))

@@ -14,7 +14,8 @@ from unbraid.data.progress import finish
 from unbraid.files.atomic import ResultsExist
 from unbraid.files.results.signals import formats_for
 from unbraid.files.sound import sources as sound_sources
-from unbraid.separation.export import check_export, export_result
+from unbraid.separation.task import SeparateTask
+from unbraid.tasks.destination import Destination
 from unbraid.views.energies import Energies
 
 RECORDS = {"mixing.csv", "model.npz", "report.json", "traces.csv", "unmixing.csv"}
@@ -71,7 +72,7 @@ def test_the_model_matrices_and_traces(tmp_path, smaller):
     smaller.save(tmp_path)
     with np.load(tmp_path / "model.npz", allow_pickle=False) as file:
         model = dict(file)
-    assert (model["format_version"], list(model["names"])) == (1, SOUND.names)
+    assert (model["format_version"], list(model["names"])) == (2, SOUND.names)
     np.testing.assert_allclose((DATA - model["mean"]) @ model["unmixing"].T, smaller.sources, atol=1e-4)
     assert rows_of(tmp_path / "unmixing.csv")[0] == ["source", "'=A1", "b", "c"]
     for name in ("unmixing", "mixing"):
@@ -118,7 +119,7 @@ def test_an_input_is_never_replaced_or_removed(tmp_path, result):
 
 
 def test_a_dropped_export_leaves_nothing(tmp_path, result):
-    job = export_result(result, tmp_path / "new" / "folder")
+    job = result.export(Destination(tmp_path / "new" / "folder"))
     next(progress for progress in job if "Writing" in progress.label)
     job.close()
     assert contents(tmp_path) == {}
@@ -149,12 +150,18 @@ def test_a_failure_of_the_sound_library_names_the_folder(tmp_path):
 
 
 def test_the_check_before_a_fit_finds_bad_folders_and_leaves_nothing(tmp_path):
-    check_export(SOUND, None, tmp_path / "out", None, overwrite=False)
+    def check(destination):
+        with SeparateTask({"mixture": SOUND}, SeparateTask.settings, SeparateTask.options).saving_to(
+            destination
+        ):
+            pass
+
+    check(Destination(tmp_path / "out"))
     assert contents(tmp_path) == {}
     (tmp_path / "file").touch()
     for folder, cause in [("file", "not a folder"), ("file/out", "cannot write")]:
         with pytest.raises(InputError, match=cause):
-            check_export(SOUND, None, tmp_path / folder, None, overwrite=True)
+            check(Destination(tmp_path / folder, overwrite=True))
 
 
 def test_sounds_written_in_blocks_and_groups_keep_their_own_gains_and_gaps(tmp_path, monkeypatch):

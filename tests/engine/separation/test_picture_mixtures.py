@@ -43,7 +43,7 @@ def test_photographs_come_out_upright_and_far_cleaner_than_from_fast_ica(photogr
     theirs = FastICA(random_state=0).fit_transform(mixture.data)
     assert mean_sir(photographs, result.sources) > mean_sir(photographs, theirs) + 20
     assert np.corrcoef(photographs.T, result.sources.T)[:3, 3:].max(axis=0).min() > 0.99
-    assert finish(analyse_stability(result, runs=3)).likeness.min() > 0.99
+    assert finish(analyse_stability(result.separator, result.settings, runs=3)).likeness.min() > 0.99
 
 
 @pytest.mark.parametrize("shifts", [[(0.4, -0.3), (-0.7, 0.25)], [(0, 0), (6.5, -11.2)]])

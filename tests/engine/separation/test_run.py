@@ -1,19 +1,25 @@
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import unbraid
 from signals import codes, laplace_sources, mix, worst_match
-from unbraid.separation.run import Separation
+from unbraid.data.progress import finish
+from unbraid.separation.screening import outcome
 from unbraid.separation.settings import SeparationSettings
+from unbraid.separation.task import SeparateTask
+from unbraid.tasks.listing import recipe_for
 
 SOURCES = laplace_sources()
 DATA = mix(SOURCES) + 5
 
 
-def completed(run):
-    run.run_through()
-    return run.result()
+def task_on(data, **settings):
+    return SeparateTask(
+        {"mixture": unbraid.Mixture(data)}, SeparationSettings(**settings), SeparateTask.options
+    )
 
 
 def test_result_follows_its_definitions():
@@ -62,19 +68,69 @@ def test_the_body_finds_ordered_axes(method, count):
 
 
 def test_continuing_gives_the_uninterrupted_result():
-    run = Separation(unbraid.Mixture(DATA), SeparationSettings(max_steps=4))
-    assert "not-converged" in codes(completed(run))
+    run = task_on(DATA, max_steps=4)
+    assert "not-converged" in codes(finish(run.steps()))
     for _ in range(50):
-        result = completed(run)
+        result = finish(run.steps())
     assert not result.findings
     assert_array_equal(result.unmixing, unbraid.separate(DATA).unmixing)
 
 
 def test_a_replay_ends_on_the_result():
-    run = Separation(unbraid.Mixture(DATA), SeparationSettings())
-    result = completed(run)
-    replayed = (DATA - run.mean) @ run.unmixing_at(result.trace[-1]).T
-    assert_allclose(replayed / replayed.std(axis=0), result.sources / result.sources.std(axis=0), atol=1e-9)
+    run = task_on(DATA)
+    result = finish(run.steps())
+    replay = run.separation.replay(result.trace)
+    for trajectory in (run.separation, replay):
+        assert_allclose(trajectory.separator_at(result.trace[-1]).sources, result.sources, atol=1e-9)
+        first, last = (trajectory.judge(result.trace[step], unbraid.Mixture(SOURCES)) for step in (0, -1))
+        assert first.sir.mean() < 10 < 30 < last.sir.mean()
+
+
+def test_a_stopped_or_continued_run_is_repeated_for_as_many_steps():
+    run = task_on(DATA, max_steps=3)
+    finish(run.steps())
+    assert run.can_continue
+    result = finish(run.steps())
+    again = run.repeating(recipe_for("separate"), result).settings
+    assert again.max_steps > 3
+    assert_array_equal(unbraid.separate(DATA, **again.changed).unmixing, result.unmixing)
+
+
+def test_images_are_what_removal_takes_away():
+    result = unbraid.separate(DATA, n_components=3)
+    assert_allclose(result.images[:, 1], DATA - result.without([1]).data, atol=1e-10)
+    assert_allclose(result.images.sum(axis=1) + result.residual, DATA, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("method", "setting"),
+    [
+        ("pca", {"refine": False}),
+        ("ica", {"quick": True}),
+        ("room", {"model": "density"}),
+        ("room", {"mosaic": True}),
+    ],
+)
+def test_a_setting_that_a_named_method_lacks_is_refused_but_can_be_held(method, setting):
+    with pytest.raises(
+        unbraid.InputError, match=f"{next(iter(setting))} does not apply to the {method} method"
+    ):
+        unbraid.separate(DATA, method=method, **setting)
+    held = SeparationSettings(method=method, **setting)
+    assert pickle.loads(pickle.dumps(held)) == held
+
+
+def test_under_auto_the_verdict_says_which_settings_went_unused():
+    result = unbraid.separate(DATA, quick=True, tol=1e-4)
+    assert (codes(result), result.verdict.trusted) == ({"unused"}, True)
+    assert "went unused: Quick room (--quick)." in str(result.verdict)
+
+
+def test_delays_are_tested_once(monkeypatch):
+    calls, is_delayed = [], outcome.is_delayed
+    monkeypatch.setattr(outcome, "is_delayed", lambda *data: calls.append(data) or is_delayed(*data))
+    assert unbraid.separate(DATA).method == "ica"
+    assert len(calls) == 1
 
 
 @pytest.mark.parametrize("setting", [{"method": "magic"}, {"n_components": 1.5}, {"tol": -1}])

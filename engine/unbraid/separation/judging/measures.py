@@ -15,6 +15,11 @@ from unbraid.separation.separator import Separator
 _LEAST_EXPLAINED = 0.01
 
 
+def scores_of(separator: Separator, truth: Mixture) -> Scores:
+    check_truth(separator.aligned, truth)
+    return separator.scorer(truth)(separator)
+
+
 def weighed_channels(unmixing: Array) -> Array:
     """Marks the channels that count in any output."""
     return np.asarray(unmixing.any(axis=0))

@@ -64,15 +64,15 @@ class FilterSeparator(Separator):
     explained_variance: Array
     kurtosis: Array
 
-    @cached_property
+    @property
     def mixture(self) -> Mixture:
         return self.recording.mixture
 
-    @cached_property
+    @property
     def aligned(self) -> Mixture:
         return self.mixture
 
-    @cached_property
+    @property
     def mean(self) -> Array:
         return self.recording.mean
 
@@ -90,8 +90,8 @@ class FilterSeparator(Separator):
     def patterns(self) -> Array:
         return np.asarray(np.linalg.norm(self.mixing, axis=0))
 
-    @cached_property
-    def window(self) -> int | None:
+    @property
+    def window(self) -> int:
         return self.filters.window
 
     @property

@@ -139,7 +139,8 @@ def test_stability_tells_sources_from_blends_of_noise():
     sources = np.column_stack(
         [10 * laplace_sources(2), np.random.default_rng(1).standard_normal((20_000, 3))]
     )
-    stability = finish(analyse_stability(unbraid.separate(mix(sources), n_components=5), runs=8))
+    result = unbraid.separate(mix(sources), n_components=5)
+    stability = finish(analyse_stability(result.separator, result.settings, runs=8))
     assert stability.index[:2].min() > 0.95
     assert stability.index[2:].max() < 0.9
     assert stability.likeness.shape == stability.places.shape[:2] == (9, 5)

@@ -10,13 +10,13 @@ import unbraid
 from signals import codes, laplace_sources, mix, worst_match
 from unbraid import InputError, separate
 from unbraid.cleaning.suggestions import suggest
+from unbraid.data.progress import finish
 from unbraid.demos.band import record_band
 from unbraid.demos.room import record_room, room_response
 from unbraid.demos.voices import babble
-from unbraid.separation.judging.measures import score
 from unbraid.separation.room.low_rank import LowRankModel
-from unbraid.separation.run import begin
 from unbraid.separation.settings import SeparationSettings
+from unbraid.separation.task import SeparateTask, score
 
 RATE = 16_000
 
@@ -101,14 +101,13 @@ def test_the_body_stays_rigid_and_the_energy_is_accounted_for(result):
 
 def test_a_run_can_be_judged_at_any_step_stopped_and_continued(room, result):
     mixture, truth = room
-    run = begin(mixture, SeparationSettings(max_steps=5))
-    run.run_through()
-    early = run.result()
+    task = SeparateTask({"mixture": mixture}, SeparationSettings(max_steps=5), SeparateTask.options)
+    early, run = finish(task.steps()), task.separation
     assert "not-converged" in codes(early)
     assert np.isfinite(early.sources).all()
     while not run.converged:
         run.run_through()
-    np.testing.assert_array_equal(run.result().sources, result.sources)
+    np.testing.assert_array_equal(finish(task.conclude()).sources, result.sources)
     known = replace(mixture, data=truth)
     first, last = (run.judge(run.trace[step], known) for step in (0, -1))
     assert first.sir.mean() + 10 < last.sir.mean() == pytest.approx(score(result, truth).sir.mean())
@@ -221,22 +220,22 @@ def test_the_saved_sounds_add_up(room, result, tmp_path, every):
 
 
 def test_a_long_recording_keeps_its_sources_in_their_places(room, monkeypatch):
-    monkeypatch.setattr("unbraid.separation.room.recording._EXCERPT_VALUES", 1 << 18)
-    monkeypatch.setattr("unbraid.separation.room.sources._VALUES_KEPT", 1 << 18)
+    monkeypatch.setattr("unbraid.separation.screening.recording._EXCERPT_VALUES", 1 << 18)
+    monkeypatch.setattr("unbraid.separation.room.separator._VALUES_KEPT", 1 << 18)
     data, truth = room[0].data, room[1]
     found = separate(np.tile(data, (6, 1)), rate=RATE)
     np.testing.assert_allclose(
-        found.sound.at(slice(70_000, 300_000)), found.sources[70_000:300_000], atol=1e-6
+        found.separator.sources_at(slice(70_000, 300_000)), found.sources[70_000:300_000], atol=1e-6
     )
     parts = found.sources.reshape(6, len(data), 2)
     assert min(snr(truth, part) for part in parts) > 8
     assert (np.square(parts - parts[1]).sum(axis=1) < 0.02 * np.square(parts).sum(axis=1)).all()
 
 
-def test_glimpses_of_a_long_recording_are_like_its_sources(result, monkeypatch):
-    monkeypatch.setattr("unbraid.separation.room.sources._BLOCKS_WORTH_WAITING_FOR", -1)
+def test_a_sketch_of_a_long_recording_is_like_its_sources(result, monkeypatch):
+    monkeypatch.setattr("unbraid.separation.room.separator._BLOCKS_WORTH_WAITING_FOR", -1)
     rows = np.add.outer(np.arange(20) * 5003, np.arange(512)).ravel()
-    assert 3 < snr(result.sources[rows], result.sound.at(rows)) < 60
+    assert 3 < snr(result.sources[rows], result.separator.sources_at(rows)) < 60
 
 
 def test_a_live_recording(shared_data):

@@ -44,4 +44,6 @@ def test_a_very_long_recording_is_learned_from_stretches(monkeypatch):
 def test_a_stability_analysis_leaves_out_what_the_fit_did(monkeypatch):
     monkeypatch.setattr(stability, "_MOST_VALUES", 40_000)  # as if the recording were long
     result = unbraid.separate(spoiled()[::-1], rate=250, skip_spans="60-80", skip_channels="5")
-    assert finish(stability.analyse_stability(result, runs=3)).likeness.min() > 0.98
+    assert (
+        finish(stability.analyse_stability(result.separator, result.settings, runs=3)).likeness.min() > 0.98
+    )
