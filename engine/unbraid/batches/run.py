@@ -107,6 +107,8 @@ def run_batch(
     if not task.files:
         raise InputError(f"{recipe.task} reads no files, so it has no batch.")
     task.check_recipe(recipe, is_saved=True)
+    recipe.settings.check_use()
+    task.check_recipe(recipe, is_saved=True)
     format = destination.format and destination.format_among(task.formats)
     destination, recipe = replace(destination, format=format), recipe.with_paths(Path.resolve)
     endings = {ending for kind in task.endings().values() for ending in kind}

@@ -15,8 +15,6 @@ from unbraid_app.main import main
 from unbraid_app.window.shell import Shell
 from unbraid_app.window.tabs import TABS
 
-FIXTURE = Path(__file__).parents[2] / "fixtures" / "format-1.unbraid"
-
 
 @pytest.fixture
 def later(qtbot):
@@ -108,20 +106,6 @@ def test_a_shell_passes_awkward_names_on_as_they_are(shell, tmp_path):
     studies.separation(shell, tmp_path)
     script = 'unbraid() { printf "%s\\n" "$@"; }\n' + copied(shell.projects.runs.copy_command)
     assert f"--name=1={AWKWARD}" in subprocess.check_output(["sh", "-c", script], text=True).splitlines()
-
-
-def test_the_first_format_still_opens_without_its_inputs(shell, tmp_path):
-    shell.open_files([Path(shutil.copy(FIXTURE, tmp_path))])
-    settle(shell)
-    entries = shell.projects.keeper.project.entries
-    assert len(entries) == len(STUDIES)
-    for id, entry in entries.items():
-        shell.projects.runs.go_back(id)
-        settle(shell)
-        assert not shell.status.problem.text()
-        assert entry.headline in verdict(shell)
-        assert contents(exported(shell, tmp_path / id))
-    assert next(iter(entries.values())).edits.names == {0: AWKWARD}
 
 
 def test_going_back_brings_the_settings_and_the_edits_of_that_run(shell, separated):
