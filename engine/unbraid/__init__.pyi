@@ -3,6 +3,7 @@
 from .batches.run import batch as batch
 from .cleaning.model import apply_model as apply_model
 from .cleaning.suggestions import suggest as suggest
+from .cleaning.task import clean as clean
 from .comparison.minimising import check_gradient as check_gradient
 from .comparison.minimising import minimise as minimise
 from .comparison.task import compare as compare

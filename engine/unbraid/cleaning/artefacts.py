@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from unbraid.cleaning.segments import Segments
 from unbraid.data.arrays import Array
-from unbraid.separation.removal import Decomposition
+from unbraid.separation.separator import Separator
 
 Candidates = Iterator[tuple[int, str]]
 """Components, each with the reason."""
@@ -23,9 +23,9 @@ _BEAT_SECONDS = (0.3, 1.6)
 _TINY = np.finfo(float).tiny
 
 
-def eyes(parts: Decomposition, segments: Segments) -> Candidates:
+def eyes(separator: Separator, segments: Segments) -> Candidates:
     """Slow, strongest beside the eyes, and a large part of what the electrodes there record."""
-    mixture, weights = parts.mixture, parts.mixing**2
+    mixture, weights = separator.mixture, separator.patterns**2
     near = np.array([bool(_EYE_NAME.search(name)) for name in mixture.names])
     far = ~near
     if mixture.positions is not None:
@@ -60,8 +60,8 @@ def _blinks(segments: Segments, is_slow: Array) -> Candidates:
             yield component, "Slow, brief swings to one side, like blinks. No electrode positions confirm it."
 
 
-def hearts(parts: Decomposition, segments: Segments) -> Candidates:
-    for component in range(len(parts.unmixing)):
+def hearts(separator: Separator, segments: Segments) -> Candidates:
+    for component in range(separator.count):
         if rate := _heart_rate(segments, component):
             yield component, f"Sharp, regular beats, {rate:.0f} a minute."
 
@@ -83,7 +83,7 @@ def _heart_rate(segments: Segments, component: int) -> float | None:
     return 60 / usual if shortest <= usual <= longest and steady.mean() > 0.75 and is_lasting else None
 
 
-def hum(parts: Decomposition, segments: Segments) -> Candidates:
+def hum(separator: Separator, segments: Segments) -> Candidates:
     """Most of the power lies in lines at the mains frequency and its first multiples."""
     width = max(0.6, 2 * segments.rate / segments.rows.shape[1])
     total = segments.band(1) + _TINY
@@ -97,19 +97,19 @@ def hum(parts: Decomposition, segments: Segments) -> Candidates:
             yield component, f"{shares[component]:.0%} of its power lies at {mains} Hz and its multiples."
 
 
-def muscles(parts: Decomposition, segments: Segments) -> Candidates:
+def muscles(separator: Separator, segments: Segments) -> Candidates:
     """A brain's spectrum falls steeply from 7 to 45 Hz. A muscle's does not, and it lies under few electrodes."""
-    mixture = parts.mixture
+    mixture = separator.mixture
     is_body = mixture.positions is not None or any(unit.lower().endswith("v") for unit in mixture.units)
     if segments.rate < 100 or not is_body:
         return
     rises = (segments.band(25, 45) / 20) / (segments.band(7, 17) / 10 + _TINY)
-    weights = np.sort(parts.mixing**2, axis=0)
+    weights = np.sort(separator.patterns**2, axis=0)
     few = max(1, round(len(weights) / 10))
     is_local = weights[-few:].sum(axis=0) > 0.6 * weights.sum(axis=0)
     for component in np.argsort(-rises)[: np.count_nonzero(rises > 0.9)]:
         # A sensor's own noise is as flat, but it is steady.
         bursts = segments.filtered(segments.activations[component], 25, 45).var(axis=1)
         if is_local[component] and (rises[component] > 1.5 or bursts.max() > 2.5 * np.median(bursts)):
-            channel = mixture.names[np.abs(parts.mixing[:, component]).argmax()].rstrip(".")
+            channel = mixture.names[np.abs(separator.patterns[:, component]).argmax()].rstrip(".")
             yield component, f"As strong at 25 to 45 Hz as below, and confined to the area of {channel}."

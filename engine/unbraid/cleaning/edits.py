@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from unbraid.separation.judging.measures import Counterpart
+from unbraid.separation.separator import source_names
 from unbraid.views.signals import Signals
 
 
@@ -28,11 +29,10 @@ class Edits:
         return replace(self, skipped_channels=other.skipped_channels, skipped_spans=other.skipped_spans)
 
     def label(self, component: int) -> str:
-        name = self.names.get(component)
-        return f"{component + 1}: {name}" if name else f"Source {component + 1}"
+        return source_names(component + 1, self.names)[component]
 
     def shown_on(self, sources: Signals) -> Signals:
-        return replace(sources.flipped(self.flips), names=[self.label(each) for each in range(sources.count)])
+        return replace(sources.flipped(self.flips), names=source_names(sources.count, self.names))
 
     def renamed(self, component: int, name: str) -> "Edits":
         names = {**self.names, component: " ".join(name.split())}

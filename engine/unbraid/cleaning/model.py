@@ -1,58 +1,56 @@
 """A saved model, applied to another recording."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from unbraid.cleaning.result import CleaningResult
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding, listing
-from unbraid.data.mixture import Mixture
-from unbraid.data.progress import Job, finish
+from unbraid.data.mixture import Data, Mixture, as_mixture
+from unbraid.data.progress import Job, Progress, finish
 from unbraid.data.sampling import spread
 from unbraid.data.selection import find_channel
 from unbraid.files.naming import PathName
-from unbraid.files.results.records import MODEL, reading_model
-from unbraid.separation.removal import remove
+from unbraid.files.results.records import model_file, reading_model
+from unbraid.separation.matrix import MatrixSeparator
 from unbraid.separation.screening.alignment import find_shifts, shifted
-from unbraid.separation.whitening.moments import project
 
 _VOLTS = {"v": 1.0, "mv": 1e-3, "uv": 1e-6, "\N{GREEK SMALL LETTER MU}v": 1e-6, "nv": 1e-9}
-_GLIMPSE_VALUES = 1 << 20
+_SUBSAMPLE_VALUES = 1 << 20
 _SAME_OFFSET = 0.25  # standard deviations
 
 
-@dataclass(frozen=True, eq=False)
-class Applied:
-    """The fields mean what they do in a `Result`, for the channels of `mixture` and in their order."""
+def apply_model(path: PathName, mixture: Data) -> CleaningResult:
+    """Find a saved separation's components in another recording, with no new fit.
 
-    mixture: Mixture
-    aligned: Mixture
-    shifts: Array | None
-    mean: Array
-    unmixing: Array
-    mixing: Array
-    explained_variance: Array
-    findings: list[Finding]
+    Parameters
+    ----------
+    path : path
+        A model.npz, or the folder of results that holds one.
+    mixture : array, DataFrame, MNE Raw or Epochs, or Mixture
+        Samples x channels. They are matched to the model's by name, and any others are kept as they are.
 
-    @cached_property
-    def sources(self) -> Array:
-        return finish(project(self.aligned.data, self.mean, self.unmixing))
+    Returns
+    -------
+    CleaningResult
+        With nothing removed. `sources` gives the components, and `without` takes some out.
 
-    def without(self, components: Iterable[int]) -> Mixture:
-        return finish(remove(self, components))
+    Examples
+    --------
+    >>> import numpy as np, unbraid
+    >>> data = np.random.default_rng(0).laplace(size=(4000, 2)) @ [[1, 0.5], [0.4, 1]]
+    >>> files = unbraid.separate(data[:3000]).save("fit")
+    >>> unbraid.apply_model("fit/model.npz", data[3000:]).without([0]).data.shape
+    (1000, 2)
+    """
+    return finish(applying_model(Path(path), as_mixture(mixture)))
 
 
-def apply_model(path: PathName, mixture: Mixture) -> Applied:
-    """Apply a model.npz, or the one in a folder of results, matching its channels to the mixture's by name."""
-    return finish(applying_model(Path(path), mixture))
-
-
-def applying_model(path: Path, mixture: Mixture) -> Job[Applied]:
-    path = path / MODEL if path.is_dir() else path
+def applying_model(path: Path, mixture: Mixture) -> Job[CleaningResult]:
+    yield Progress("Applying the model", 0)
+    path = model_file(path)
     model = _read(path)
     own, places = _matched(path, model, mixture)
     scales = np.array(
@@ -62,26 +60,24 @@ def applying_model(path: Path, mixture: Mixture) -> Job[Applied]:
     unmixing[:, places] = model["unmixing"][:, own] * scales
     mixing[:, places] = model["mixing"][own].T / scales
 
-    companions = (*mixture.storage.companions, path.absolute())  # so that no output replaces the model
-    aligned = mixture = replace(mixture, storage=replace(mixture.storage, companions=companions))
     shifts = find_shifts(mixture) if mixture.picture_shape else None
-    if shifts is not None:
-        aligned = yield from shifted(mixture, -shifts)
-    rows = spread(range(mixture.samples), max(1024, _GLIMPSE_VALUES // mixture.channels))
-    glimpse = np.ma.masked_invalid(aligned.data[rows].astype(np.float64))
-    mean, spreads = glimpse.mean(axis=0).filled(0), glimpse.std(axis=0)
+    aligned = mixture if shifts is None else (yield from shifted(mixture, -shifts))
+    rows = spread(range(mixture.samples), max(1024, _SUBSAMPLE_VALUES // mixture.channels))
+    subsample = np.ma.masked_invalid(aligned.data[rows].astype(np.float64))
+    mean, spreads = subsample.mean(axis=0).filled(0), subsample.std(axis=0)
     saved_mean = model["mean"][own] / scales
     # Electrodes have other offsets in another session, and removing a component must not move those.
     has_same_offset = np.abs(saved_mean - mean[places]) <= _SAME_OFFSET * spreads[places]
     if has_same_offset[unmixing[:, places].any(axis=0)].all():
         mean[places] = saved_mean
-    variances = ((glimpse - mean).filled(0) @ unmixing.T).var(axis=0) * (mixing**2).sum(axis=1)
+    variances = ((subsample - mean).filled(0) @ unmixing.T).var(axis=0) * (mixing**2).sum(axis=1)
 
     findings = list(mixture.findings)
     if others := np.delete(np.array(mixture.names), places).tolist():
         findings.append(Finding("channels", f"Not in the model, so kept as they are: {listing(others)}."))
     shares = variances / max(float((spreads**2).filled(0).sum()), np.finfo(float).tiny)
-    return Applied(mixture, aligned, shifts, mean, unmixing, mixing.T, shares, findings)
+    separator = MatrixSeparator(mixture, aligned, shifts, mean, unmixing, mixing.T, shares)
+    return CleaningResult(separator, findings, saved_model=path.absolute())
 
 
 def _read(path: Path) -> dict[str, Array]:

@@ -8,7 +8,7 @@ from unbraid.cleaning.segments import Segments
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job
 from unbraid.dsp.stft import relative_db
-from unbraid.separation.removal import Decomposition
+from unbraid.separation.separator import Separator
 from unbraid.views.scalp import ScalpMaps, scalp_maps
 
 RANGE_DB = 90
@@ -23,12 +23,12 @@ class ComponentProperties:
     maps: ScalpMaps | None
 
     @classmethod
-    def of(cls, parts: Decomposition) -> Job["ComponentProperties"]:
-        # A room's weights differ from one frequency to the next, and have no sign.
-        weights = parts.mixing if parts.mixing.ndim == 2 else np.linalg.norm(parts.mixing, axis=0)
-        peaks = np.abs(weights).max(axis=0)
-        weights = weights / np.where(peaks > 0, peaks, 1)
-        return cls((yield from Segments.of(parts)), weights, scalp_maps(parts.mixture.positions, weights))
+    def of(cls, separator: Separator) -> Job["ComponentProperties"]:
+        peaks = np.abs(separator.patterns).max(axis=0)
+        weights = separator.patterns / np.where(peaks > 0, peaks, 1)
+        return cls(
+            (yield from Segments.of(separator)), weights, scalp_maps(separator.mixture.positions, weights)
+        )
 
     def spectrum(self, component: int) -> tuple[Array, Array]:
         """Frequencies, and the power at each in dB below the peak."""

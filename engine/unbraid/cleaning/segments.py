@@ -10,8 +10,7 @@ from unbraid.data.progress import Job, Progress
 from unbraid.data.sampling import spread
 from unbraid.dsp.filtering import high_pass_gains
 from unbraid.dsp.stft import frame_spectra
-from unbraid.separation.removal import Decomposition, Filtered, count_of
-from unbraid.separation.whitening.moments import weighed
+from unbraid.separation.separator import Separator
 
 _SECONDS = 8
 _LENGTHS = (256, 1 << 16)
@@ -31,8 +30,8 @@ class Segments:
     """Components x frequencies."""
 
     @classmethod
-    def of(cls, parts: Decomposition) -> Job["Segments"]:
-        mixture, components = parts.aligned, count_of(parts)
+    def of(cls, separator: Separator) -> Job["Segments"]:
+        mixture, components = separator.aligned, separator.count
         length = min(mixture.samples, int(np.clip(_SECONDS * (mixture.rate or 128), *_LENGTHS)))
         count = int(np.clip(_VALUES // (length * mixture.channels), *_COUNTS))
         rows = np.add.outer(spread(range(mixture.samples // length), count) * length, np.arange(length))
@@ -40,7 +39,7 @@ class Segments:
         power = np.zeros((components, length // 2 + 1))
         for index, stretch in enumerate(rows):
             yield Progress("Examining the components", index / len(rows))
-            values = detrended(_components_over(parts, slice(stretch[0], stretch[-1] + 1)))
+            values = detrended(separator.sources_at(slice(stretch[0], stretch[-1] + 1)).T.astype(np.float64))
             activations[:, index] = values
             power += np.abs(frame_spectra(values)) ** 2
         return cls(mixture.rate or 1.0, rows, activations, power / len(rows))
@@ -56,12 +55,6 @@ class Segments:
     def filtered(self, stretches: Array, low: float, high: float) -> Array:
         gains = high_pass_gains(self.frequencies, low) * (1 - high_pass_gains(self.frequencies, high))
         return fft.irfft(fft.rfft(stretches) * gains, stretches.shape[-1])
-
-
-def _components_over(parts: Decomposition, span: slice) -> Array:
-    if isinstance(parts, Filtered):
-        return parts.components_over(span)
-    return weighed(parts.aligned.data[span] - parts.mean, parts.unmixing)
 
 
 def detrended(stretches: Array) -> Array:

@@ -89,7 +89,7 @@ class Task(ABC, Generic[AnyResult]):
         return finish(cls(inputs, replace(cls.settings, **keywords), options).steps())
 
     @classmethod
-    def check_recipe(cls, recipe: Recipe, is_saved: bool) -> None:  # noqa: B027
+    def check_recipe(cls, recipe: Recipe, is_saved: bool) -> None:
         """Raise, before anything is read, if the choices do not suit a run that is saved, or one that is not."""
 
     def check(self, destination: Destination) -> list[str]:

@@ -3,7 +3,7 @@ import pytest
 
 import unbraid
 from unbraid.cleaning.edits import Edits
-from unbraid.cleaning.preview import preview_at_once, preview_of_whole
+from unbraid.cleaning.preview import preview_of_whole
 from unbraid.cleaning.properties import ComponentProperties
 from unbraid.data.electrodes import standard_positions
 from unbraid.data.progress import finish
@@ -23,19 +23,22 @@ def result():
 
 def test_a_preview_is_what_would_be_saved_gaps_included(result):
     rows, saved = np.arange(50, 8000, 7), result.without([0, 2]).data
-    for preview in (preview_at_once(result, {2, 0}), finish(preview_of_whole(result, {2, 0}))):
+    for preview in (
+        result.separator.preview_without({2, 0}),
+        finish(preview_of_whole(result.separator, {2, 0})),
+    ):
         np.testing.assert_allclose(preview.read(rows, range(1, 3)).T, saved[rows, 1:], atol=1e-9)
 
 
 def test_a_cleaned_channel_plays_at_the_original_gain(result):
-    preview = preview_at_once(result, {0})
+    preview = result.separator.preview_without({0})
     after, before = (finish(make_clip(each, 0, 8000)).samples.std() for each in preview.layers)
     kept = result.without([0]).data[:, 0].std() / result.mixture.data[:, 0].std()
     assert after / before == pytest.approx(kept, rel=0.02)
 
 
 def test_a_tone_peaks_at_its_frequency(result):
-    frequencies, levels = finish(ComponentProperties.of(result)).spectrum(0)
+    frequencies, levels = finish(ComponentProperties.of(result.separator)).spectrum(0)
     assert frequencies[levels.argmax()] == pytest.approx(50, abs=0.3)
 
 
