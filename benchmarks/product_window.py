@@ -1,5 +1,7 @@
 """A feature in the real window, from opening its files to opening its project again."""
 
+from functools import partial
+
 from PySide6.QtCore import QEventLoop, QTimer
 
 from timing import timed
@@ -73,5 +75,5 @@ class Window:
         dialog.accept()
 
     def _save_cleaned(self, out):
-        parts = self.pane.cleaning.parts
-        self.pane.exporter.write(lambda overwrite: save_cleaned(parts, [0], out, overwrite), lambda _: None)
+        save = partial(save_cleaned, self.pane.cleaning.separator, None, [0], out)
+        self.pane.exporter.write(save, lambda _: None)

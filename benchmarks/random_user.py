@@ -91,13 +91,12 @@ def write_inputs(folder):
 def pairs_on_show(page):
     """The input that the page shows, beside the one behind each result that it shows."""
     pane = getattr(page, "pane", page)
-    outcome = getattr(pane, "outcome", None)
     match type(pane).__module__.removeprefix("unbraid_app.window."):
-        case "separate.page" if pane.input:
+        case "separate.page" if hasattr(page, "work"):
             drawn = [panel.view.signals for panel in (pane.panels.inputs, pane.panels.outputs)]
             behind = [each.mixture for each in drawn if each]
-            behind += [each.mixture for each in (outcome and outcome.result, pane.cleaning.parts) if each]
-            return [(pane.input.mixture, each) for each in behind]
+            behind += [each.mixture for each in (page.result, page.cleaning.separator) if each]
+            return [(page.mixture, each) for each in behind]
         case "track.page" if page.result:
             return [(page.work.mixture, page.result.stream.head)]
         case "regress.prediction_page" | "regress.proportions_page" | "regress.cancellation_page" if (
@@ -111,15 +110,14 @@ def pairs_on_show(page):
 
 def check_numbers(page):
     """A reopened result is tied to its input anew, so only its numbers can tell whether it belongs."""
-    outcome = getattr(page, "outcome", None)
-    if hasattr(outcome, "found") and outcome.found.method != "room" and page.input.mixture.kind != "pictures":
-        used = outcome.found.unmixing.any(axis=0)
-        data = page.input.mixture.data[:, used]
-        assert (abs(outcome.found.mean[used] - data.mean(axis=0)) <= data.std(axis=0)).all(), (
-            "another's result"
-        )
-    elif hasattr(outcome, "results") and outcome.results.complete:
-        assert outcome.results.outputs.rows == page.input.stream.samples, "another's result"
+    if not (result := getattr(page, "result", None)):
+        return
+    if page.task == "separate" and result.separator.can("patterns") and page.mixture.kind != "pictures":
+        used = result.unmixing.any(axis=0)
+        data = page.mixture.data[:, used]
+        assert (abs(result.mean[used] - data.mean(axis=0)) <= data.std(axis=0)).all(), "another's result"
+    elif page.task == "track" and result.is_complete:
+        assert result.outputs.rows == page.work.inputs["stream"].samples, "another's result"
 
 
 class RandomUser:

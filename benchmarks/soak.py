@@ -62,7 +62,7 @@ def runs(folder):
         wait_until(lambda: is_at_rest(shell))
         page.controls.run.trigger()
         wait_until(lambda: is_at_rest(shell))
-        assert page.outcome.result.converged
+        assert page.result.converged
         if run in RUNS_MEASURED:
             held.append(megabytes())
     shell.close()

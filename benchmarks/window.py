@@ -106,7 +106,7 @@ class Session:
 
     def during(self, seconds, each_frame=lambda: None):
         end = time.perf_counter() + seconds
-        return self.until(lambda: time.perf_counter() > end or not self.page.fitter.busy, each_frame)
+        return self.until(lambda: time.perf_counter() > end or not self.page.runner.busy, each_frame)
 
 
 def measure_first_compile():
@@ -126,11 +126,11 @@ def measure_fit(folder, repeats):
     session = Session()
     page = session.page
     session.shell.open_files([folder / "large.npy"])
-    session.until(lambda: page.input and not page.warmer.busy and page.panels.inputs.view.settled)
+    session.until(lambda: hasattr(page, "work") and not page.warmer.busy and page.panels.inputs.view.settled)
 
     page.controls.run.trigger()
-    seconds, frames, stall = session.until(lambda: not page.fitter.busy)
-    steps = len(page.outcome.result.trace)
+    seconds, frames, stall = session.until(lambda: not page.runner.busy)
+    steps = len(page.result.trace)
     watched = f"{steps} steps and {frames} frames in {seconds:.1f} s"
     print_row(f"Watching a fit on {CHANNELS} x {SAMPLES:,}", watched, f"{stall:.0f} ms")
 
@@ -149,10 +149,10 @@ def measure_fit(folder, repeats):
     for delay in np.linspace(0.2, 3, repeats):
         page.controls.run.trigger()
         session.during(delay)
-        if page.fitter.busy:
+        if page.runner.busy:
             start = time.perf_counter()
             page.controls.stop.trigger()
-            session.until(lambda: not page.fitter.busy, poll_ms=2)
+            session.until(lambda: not page.runner.busy, poll_ms=2)
             stops.append(1000 * (time.perf_counter() - start))
     stopping = f"median {statistics.median(stops):.0f} ms, worst {max(stops):.0f} ms"
     print_row("Stop, until the result shows", stopping, "")

@@ -63,7 +63,7 @@ def table(path, names, values):
 
 def separation(shell, folder):
     page = opened(shell, 0, table(folder / f"{AWKWARD[:2]} it's.csv", ["a", "b", "c"], sources() @ MIXING))
-    page.open_files(page.input.mixture.paths, ReadingSettings(rate=100.0))
+    page.open_files(page.mixture.paths, ReadingSettings(rate=100.0))
     settle(shell)
     page.input_tools.open_truth([table(folder / "truth.csv", ["s", "t", "u"], sources())])
     page.form.fill("random_state", "3")

@@ -29,11 +29,9 @@ def compiling():
 
 
 def separated(page):
-    yield from until(lambda: page.input)
+    yield from until(lambda: hasattr(page, "work"))
     page.controls.run.trigger()
-    yield from until(
-        lambda: page.outcome and not page.traces.scorer.busy and page.panels.outputs.view.settled
-    )
+    yield from until(lambda: page.result and not page.traces.scorer.busy and page.panels.outputs.view.settled)
 
 
 def close_while_compiling(shell, page):
@@ -42,16 +40,16 @@ def close_while_compiling(shell, page):
 
 
 def close_while_running(shell, page):
-    yield from until(lambda: page.input)
+    yield from until(lambda: hasattr(page, "work"))
     page.form.editors["tol"].setText("1e-12")
     page.controls.run.trigger()
     yield from until(lambda: len(page.traces.energy.curves.x))
-    assert page.fitter.busy
+    assert page.runner.busy
 
 
 def find_curve_on_screen(shell, page):
     """Prints the scale, and whether a level line lies on the very pixel row that its axis gives."""
-    yield from until(lambda: page.input)
+    yield from until(lambda: hasattr(page, "work"))
     plot = page.traces.separation
     plot.clear_curves()
     plot.extend([0, 10], [0.7, 0.7], [0, 0])
@@ -81,7 +79,7 @@ def listen(shell, page):
 
 
 def play_to_no_output(shell, page):
-    yield from until(lambda: page.input)
+    yield from until(lambda: hasattr(page, "work"))
     page.panels.inputs.lanes.captions[0].buttons["Play"].click()
     yield from until(shell.status.problem.text, seconds=20)
     print(shell.status.problem.text())

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 import unbraid
 from unbraid.cleaning.edits import Edits
-from unbraid.data.progress import finish
 from unbraid_app.window.worker import Worker
 
 RATE = 128
@@ -127,7 +126,7 @@ def test_marks_reach_the_next_fit_and_a_tick_follows_its_source(qtbot, page, cle
     drawn()
     assert page.history.edits.marks == Edits(skipped_channels=frozenset({3}), skipped_spans=(span,))
     assert page.history.edits.removed == {page.cleaning.suggestions.found[0].component}
-    assert not page.outcome.result.unmixing[:, 3].any()
+    assert not page.edited_result.unmixing[:, 3].any()
     assert f"F4 and {len(span)} samples in marked spans" in page.verdict.details.text()
     assert "Run" not in browser.panels.hint.text()
 
@@ -144,7 +143,7 @@ def test_names_and_flips_are_shared_by_both_views(qtbot, page, clean, drawn, eeg
     np.testing.assert_array_equal(on_screen(page.panels.outputs)[:, 1:3], before[:, 1:3] * [1, -1])
     page.history.undo.trigger()
     np.testing.assert_array_equal(on_screen(page.panels.outputs), before)
-    finish(page.outcome.exportable([], None, None).write(eeg.parent / "out", "csv", False))
+    page.edited_result.save(eeg.parent / "out", "csv")
     assert unbraid.load(eeg.parent / "out/sources.csv").names[:2] == ["source_01", "source_02 <b>alpha"]
 
 

@@ -6,7 +6,6 @@ from PIL import Image
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
-from unbraid.data.progress import finish
 from unbraid_app.window.plots.saving import render_plot
 from unbraid_app.window.theme import DARK, THEME
 from unbraid_app.window.widgets.mix_dialog import MixDialog
@@ -36,7 +35,7 @@ def test_truth_and_stability_reach_the_table(shell, separated, settle, tmp_path,
 
 
 def test_the_refinement_is_marked_and_the_count_can_be_overruled(separated, settle):
-    start = next(each.step for each in separated.outcome.result.trace if each.stage == "refinement")
+    start = next(each.step for each in separated.edited_result.trace if each.stage == "refinement")
     assert [plot.divider.x for plot in separated.traces.plots] == [start] * 3
     separated.details.eigenvalues.plot.clicked.emit(2.2)
     separated.details.eigenvalues.again.click()
@@ -45,15 +44,15 @@ def test_the_refinement_is_marked_and_the_count_can_be_overruled(separated, sett
 
 
 def test_mixing_makes_the_truth_known(separated, settle):
-    loaded = separated.input.mixture
+    loaded = separated.mixture
     separated.input_tools.mix.trigger()
     dialog = separated.findChild(MixDialog)
     for matrix in ("1 2", "1 0 0; 1 1 0"):
         dialog.form.fill("matrix", matrix)
         dialog.accept()
     settle()
-    assert separated.input.truth is loaded
-    np.testing.assert_allclose(separated.input.mixture.data[:, 1], loaded.data[:, :2].sum(axis=1), atol=1e-6)
+    assert separated.work.inputs["truth"] is loaded
+    np.testing.assert_allclose(separated.mixture.data[:, 1], loaded.data[:, :2].sum(axis=1), atol=1e-6)
 
 
 def test_a_mosaic_is_split_and_fitted_on_a_region(shell, page, settle, tmp_path):
@@ -66,7 +65,7 @@ def test_a_mosaic_is_split_and_fitted_on_a_region(shell, page, settle, tmp_path)
     page.panels.inputs.pictures.cells[3][0].dragged.emit(QRectF(10, 5, 90, 30), True)
     page.controls.run.trigger()
     settle()
-    assert page.outcome.result.settings.region == "10, 5, 50, 30"
+    assert page.edited_result.settings.region == "10, 5, 50, 30"
     assert page.panels.outputs.view.signals.mixture.picture_shape == (40, 60)
 
 
@@ -81,22 +80,22 @@ def test_gaps_and_dead_channels_draw_and_export(shell, page, settle, tmp_path, t
     drawn = page.panels.outputs.view.signals.read(slice(None), range(3))
     assert (~np.isfinite(drawn)).sum(axis=1).tolist() == [10] * 3
     assert np.isfinite(page.traces.separation.curves.ys[0]).all()
-    page.outcome.result.mixture.rate = 8000
+    page.edited_result.mixture.rate = 8000
     for kind in ("npy", "wav"):
-        finish(page.outcome.exportable([], None, None).write(tmp_path / kind, kind, False))
+        page.result.save(tmp_path / kind, kind)
     assert not np.isfinite(np.load(tmp_path / "npy/sources.npy")[5:15]).any()
     assert json.loads((tmp_path / "wav/report.json").read_text())["sources"][0]["gaps_filled"] == 10
 
 
 def test_continue_keeps_a_flip(separated, settle):
-    whole = separated.outcome.result
+    whole = separated.edited_result
     separated.form.fill("max_steps", str(len(whole.trace) - 3))
     separated.controls.run.trigger()
     settle()
     separated.panels.outputs.lanes.captions[1].buttons["Flip"].click()
     separated.controls.pause.trigger()
     settle()
-    np.testing.assert_allclose(separated.outcome.result.unmixing, whole.flipped(1).unmixing, atol=1e-6)
+    np.testing.assert_allclose(separated.edited_result.unmixing, whole.flipped(1).unmixing, atol=1e-6)
 
 
 def test_a_dark_window_saves_white_plots(separated, monkeypatch):

@@ -9,6 +9,7 @@ from unbraid.data.progress import finish
 from unbraid.files.settings import ReadingSettings
 from unbraid_app.window.recent import recent_files
 from unbraid_app.window.routing import route
+from unbraid_app.window.tabs import TABS
 
 
 def destinations(paths):
@@ -41,7 +42,7 @@ def test_a_file_that_fails_to_open_can_be_given_other_options(shell, page, settl
     np.savez(path := tmp_path / "session.npz", signals=truth)
     shell.opening.open([path], mistyped := ReadingSettings(variable="nothing"))
     settle()
-    assert (page.input, recent_files()) == (None, [])
+    assert (hasattr(page, "work"), recent_files()) == (False, [])
     shell.status.remedy.click()
     dialog = shell.findChild(QDialog)
     assert dialog.form.settings() == mistyped
@@ -49,5 +50,5 @@ def test_a_file_that_fails_to_open_can_be_given_other_options(shell, page, settl
     dialog.form.fill("channels", "1-2")
     dialog.accept()
     settle()
-    np.testing.assert_allclose(page.input.mixture.data, truth[:, :2], rtol=1e-6)
+    np.testing.assert_allclose(page.mixture.data, truth[:, :2], rtol=1e-6)
     assert (shell.status.problem.text(), recent_files()) == ("", [[path]])

@@ -2,7 +2,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QAction
@@ -109,7 +108,7 @@ def test_a_shell_passes_awkward_names_on_as_they_are(shell, tmp_path):
 
 
 def test_going_back_brings_the_settings_and_the_edits_of_that_run(shell, separated):
-    first = separated.outcome.result.unmixing
+    first = separated.edited_result.unmixing
     separated.history.toggle_removal(0)
     separated.form.fill("n_components", "2")
     separated.cleaning.marks.add_span(range(100))
@@ -119,7 +118,7 @@ def test_going_back_brings_the_settings_and_the_edits_of_that_run(shell, separat
     panel.list.setCurrentRow(1)
     panel.go_back.click()
     settle(shell)
-    assert (separated.outcome.result.unmixing == first).all()
+    assert (separated.edited_result.unmixing == first).all()
     assert separated.history.edits.removed == {0}
     assert not separated.form.settings().changed
     assert panel.list.count() == 2
@@ -150,11 +149,11 @@ def test_a_continued_run_is_repeated_to_the_step_that_it_reached(shell, separate
     settle(shell)
     exec(copied(shell.projects.runs.copy_python), names := {})
     assert len(shell.projects.keeper.project.entries) == 2
-    assert (names["result"].unmixing == separated.outcome.result.unmixing).all()
+    assert (names["result"].unmixing == separated.edited_result.unmixing).all()
 
 
 def test_an_applied_model_and_marks_alone_are_kept_too(shell, separated, recording, later, tmp_path):
-    separated.outcome.result.save(tmp_path / "fit")
+    separated.edited_result.save(tmp_path / "fit")
     studies.opened(shell, 0, recording, tmp_path / "fit" / "model.npz").history.toggle_removal(1)
     settle(shell)
     assert main(shlex.split(copied(shell.projects.runs.copy_command))[1:]) == 0
@@ -181,7 +180,7 @@ def test_a_lost_input_is_noticed_and_located(shell, separated, recording, later,
     assert not later.host.title
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(original), ""))
     assert fate in answer(later, "Locate…")
-    assert later.host.page.input.mixture.paths == [original]
+    assert later.host.page.mixture.paths == [original]
     assert later.projects.keeper.unsaved
 
 
@@ -199,11 +198,11 @@ def test_quitting_asks_about_unsaved_runs(shell, separated, tmp_path):
 def test_a_demo_is_kept_but_nobody_is_asked_about_it(qtbot, shell, page):
     shell.open_demo(DEMOS[0])
     settle(shell)
-    sources = page.outcome.result.sources
+    sources = page.edited_result.sources
     shell.projects.runs.go_back(shell.projects.keeper.project.shown)
     settle(shell)
-    assert not page.outcome.fit.can_continue
-    assert (page.outcome.result.sources == sources).all()
+    assert not page.controls.pause.isEnabled()
+    assert (page.edited_result.sources == sources).all()
     assert not shell.projects.runs.copy_command.isEnabled()
     quit_by_menu(shell)
     qtbot.waitUntil(lambda: not shell.isVisible())

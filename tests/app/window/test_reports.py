@@ -129,8 +129,9 @@ def test_a_figure_has_its_size_and_units_and_leaves_the_screen_as_it_was(separat
 
 def test_a_page_and_plots_go_with_the_results_that_they_show(separated, settle, tmp_path):
     out = tmp_path / "out"
-    result = separated.outcome.exportable(separated.traces.plots, None, None)
-    separated.exporter.export(result, ExportChoice(out, "wav", "svg", report=True))
+    separated.exporter.export(
+        separated.result, separated.traces.plots, ExportChoice(out, "wav", "svg", report=True)
+    )
     settle()
     (out / "plots" / "energy.svg").write_text("edited")
     command = ["separate", str(tmp_path / "mix.wav"), "-o", str(out), "--overwrite"]

@@ -1,13 +1,12 @@
 import numpy as np
 
-from unbraid.data.progress import finish
 from unbraid.demos.catalogue import DEMOS
 
 
 def test_the_room_demo_is_drawn_scored_replayed_and_exported(page, settle, tmp_path):
     page.open_demo(next(demo for demo in DEMOS if "room" in demo.title))
     settle()
-    result, lanes = page.outcome.result, page.panels.outputs.lanes
+    result, lanes = page.edited_result, page.panels.outputs.lanes
     assert result.method == "room"
     np.testing.assert_allclose(lanes.signals.read(slice(None), range(2)).T, result.sources)
     sir = page.traces.separation.curves.ys[0]
@@ -23,5 +22,4 @@ def test_the_room_demo_is_drawn_scored_replayed_and_exported(page, settle, tmp_p
     settle()
     assert np.abs(lanes.lanes[0].image.astype(int) - last).mean() > 5
 
-    paths = finish(page.outcome.exportable([], page.input.truth, None).write(tmp_path, "wav", False))
-    assert tmp_path / "residual.wav" in paths
+    assert tmp_path / "residual.wav" in page.edited_result.save(tmp_path, "wav")

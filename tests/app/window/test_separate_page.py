@@ -53,8 +53,8 @@ def test_drop_run_export(shell, page, settle, recording, truth):
 def test_a_drop_over_a_plot_reaches_the_window(shell, separated, settle, recording):
     drop(shell, recording.rename(recording.with_name("other.wav")))
     settle()
-    assert separated.input.title == "other.wav"
-    assert separated.outcome is None
+    assert separated.work.title == "other.wav"
+    assert separated.result is None
     assert not separated.export.isEnabled()
 
 
@@ -72,11 +72,11 @@ def test_scrubbing_shows_earlier_sources_and_replay_ends_on_the_result(qtbot, se
     separated.replay.slider.setValue(separated.replay.slider.maximum() - 1)
     separated.replay.replay.trigger()
     qtbot.waitUntil(lambda: separated.replay.slider.value() == separated.replay.slider.maximum())
-    np.testing.assert_allclose(sources_on_screen(separated), separated.outcome.result.sources, atol=1e-5)
+    np.testing.assert_allclose(sources_on_screen(separated), separated.edited_result.sources, atol=1e-5)
 
 
 def test_plots_hold_every_step_and_mark_every_event(separated):
-    trace = separated.outcome.result.trace
+    trace = separated.edited_result.trace
     np.testing.assert_allclose(separated.traces.energy.curves.ys[0], [each.kinetic for each in trace])
     for plot in separated.traces.plots:
         assert plot.marks == {each.step: each.event for each in trace if each.event}
@@ -84,16 +84,16 @@ def test_plots_hold_every_step_and_mark_every_event(separated):
 
 
 def test_flip_turns_one_source_in_the_result_and_in_the_replay(separated):
-    result = separated.outcome.result.sources.copy()
+    result = separated.edited_result.sources.copy()
     separated.replay.slider.setValue(1)
     early = sources_on_screen(separated)
     separated.panels.outputs.lanes.captions[1].buttons["Flip"].click()
     np.testing.assert_allclose(sources_on_screen(separated), early * [1, -1, 1], atol=1e-6)
-    np.testing.assert_allclose(separated.outcome.result.sources, result * [1, -1, 1], atol=1e-6)
+    np.testing.assert_allclose(separated.edited_result.sources, result * [1, -1, 1], atol=1e-6)
 
 
 def test_step_stop_and_continue_end_where_one_run_does(qtbot, separated, settle):
-    page, whole = separated, separated.outcome.result
+    page, whole = separated, separated.edited_result
     for steps in (1, 2):
         page.controls.step.trigger()
         qtbot.waitUntil(lambda steps=steps: len(page.traces.energy.curves.x) == steps)
@@ -101,21 +101,21 @@ def test_step_stop_and_continue_end_where_one_run_does(qtbot, separated, settle)
     page.controls.stop.trigger()
     settle()
     assert page.verdict.headline.text().startswith("Not converged")
-    assert len(page.outcome.result.trace) == 2
+    assert len(page.edited_result.trace) == 2
     page.controls.pause.trigger()
     settle()
-    np.testing.assert_allclose(page.outcome.result.unmixing, whole.unmixing, atol=1e-6)
+    np.testing.assert_allclose(page.edited_result.unmixing, whole.unmixing, atol=1e-6)
 
 
 @pytest.mark.parametrize("content", [None, b"", b"RIFF", b"not sound"])
 def test_a_failed_load_names_the_file_and_loses_nothing(shell, separated, settle, tmp_path, content):
-    outcome, bad = separated.outcome, tmp_path / "bad.wav"
+    outcome, bad = separated.result, tmp_path / "bad.wav"
     if content is not None:
         bad.write_bytes(content)
     shell.open_files([bad])
     settle()
     assert "bad.wav" in shell.status.problem.text()
-    assert separated.outcome is outcome
+    assert separated.result is outcome
     assert separated.export.isEnabled()
 
 
@@ -126,13 +126,13 @@ def test_a_failed_run_puts_the_earlier_result_back(shell, separated, settle, mon
         yield next(steps(solver))
         raise RuntimeError("broken")
 
-    outcome = separated.outcome
+    outcome = separated.result
     monkeypatch.setattr(Separation, "steps", break_down)
     separated.controls.run.trigger()
     settle()
     assert "broken" in shell.status.problem.text()
-    assert separated.outcome is outcome
-    assert len(separated.traces.energy.curves.x) == len(outcome.result.trace)
+    assert separated.result is outcome
+    assert len(separated.traces.energy.curves.x) == len(outcome.trace)
 
 
 def test_a_single_channel_gets_a_message(shell, page, settle, tmp_path, truth):
@@ -200,4 +200,4 @@ def test_many_channels_scroll(shell, page, settle, tmp_path):
     panel = page.panels.inputs
     panel.scroll_bar.setValue(panel.scroll_bar.maximum())
     assert len(panel.lanes.lanes) < 40
-    assert panel.lanes.captions[-1].text.text() == page.input.mixture.names[-1]
+    assert panel.lanes.captions[-1].text.text() == page.mixture.names[-1]

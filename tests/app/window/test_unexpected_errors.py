@@ -10,7 +10,7 @@ def failing(message):
 
 
 def test_a_fault_is_logged_and_can_be_copied_and_the_work_stays(shell, separated, settle, error_log):
-    outcome = separated.outcome
+    outcome = separated.result
     separated.loader.start(failing("in <b>%s</b> \udcff\nsecond line"))
     settle()
     assert "ZeroDivisionError: in <b>%s</b>" in shell.status.problem.text()
@@ -19,7 +19,7 @@ def test_a_fault_is_logged_and_can_be_copied_and_the_work_stays(shell, separated
     shell.status.copy_details.click()
     for details in (QApplication.clipboard().text(), error_log.read_text("utf-8")):
         assert all(words in details for words in ("Unbraid 0.", "in failing", "second line"))
-    assert separated.outcome is outcome
+    assert separated.result is outcome
     assert separated.export.isEnabled()
 
     shell.status.show_error(InputError("a.wav: empty."))
@@ -36,7 +36,9 @@ def test_a_log_that_cannot_be_written_does_not_hide_the_error(shell, tmp_path, m
 
 
 def test_the_command_line_logs_a_fault_and_says_where(monkeypatch, capsys, error_log):
-    monkeypatch.setattr("unbraid_app.cli.mix.run", lambda _: next(failing("from a command")))
+    monkeypatch.setattr(
+        "unbraid_app.cli.task_command.TaskCommand.run", lambda *_: next(failing("from a command"))
+    )
     assert main(["mix", "a.wav", "-o", "out"]) == 1
     assert str(error_log) in capsys.readouterr().err
     assert "from a command" in error_log.read_text("utf-8")

@@ -1,14 +1,13 @@
 """The recording beside its components, on one time axis."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from unbraid.cleaning.preview import preview_of_whole
 from unbraid.data.mixture import Mixture
+from unbraid.separation.separator import Separator
 from unbraid.views.signals import Signals
 from unbraid_app.window.cleaning.history import History
 from unbraid_app.window.cleaning.lanes import ComponentLanes, RecordingLanes
@@ -18,9 +17,6 @@ from unbraid_app.window.plots.captions import Tick
 from unbraid_app.window.plots.pair import PanelPair
 from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import ActionButton, action, column
-
-if TYPE_CHECKING:
-    from unbraid.separation.removal import Decomposition
 
 SKIP, REMOVE = Tick("Skip"), Tick("Remove")
 FIRST_SECONDS = 20
@@ -35,7 +31,7 @@ class Browser(QWidget):
         super().__init__()
         self._history = history
         self._mixture: Mixture | None = None
-        self._parts: Decomposition | None = None
+        self._separator: Separator | None = None
         self._previewed: object = None
         self._cleaner = page.new_worker()
         self.panels = PanelPair(
@@ -74,7 +70,7 @@ class Browser(QWidget):
         for view in (self.sources, sources.pictures):
             view.picked.connect(self.picked)
 
-    def show_parts(self, mixture: Mixture, parts: Decomposition | None, sources: Signals | None) -> None:
+    def show_sources(self, mixture: Mixture, separator: Separator | None, sources: Signals | None) -> None:
         if mixture is not self._mixture:
             self._mixture = mixture
             self.panels.show_mixture(mixture)
@@ -82,13 +78,13 @@ class Browser(QWidget):
                 self.recording.zoom_to((0, FIRST_SECONDS))
             self.time_bar.setVisible(not mixture.picture_shape)
             self.mark.setVisible(not mixture.picture_shape)
-        self._parts = parts
+        self._separator = separator
         self.panels.outputs.show_signals(sources)
         self.follow_edits()
 
     def follow_edits(self) -> None:
         assert self._mixture
-        edits, parts = self._history.edits, self._parts
+        edits, separator = self._history.edits, self._separator
         self.panels.inputs.show_ticks(edits.skipped_channels)
         self.panels.outputs.show_ticks(edits.removed)
         self.recording.grey(edits.skipped_channels)
@@ -97,19 +93,16 @@ class Browser(QWidget):
         self.original.setEnabled(bool(edits.removed))
         self.original.setChecked(self.original.isChecked() and bool(edits.removed))
         removed = frozenset() if self.original.isChecked() else edits.removed
-        if self._previewed == (wanted := (self._mixture, parts, removed)):
+        if self._previewed == (wanted := (self._mixture, separator, removed)):
             return
         self._previewed = wanted
         self._cleaner.stop()
-        if not (parts and removed):
+        if not (separator and removed):
             self._show_recording(Signals.of(self._mixture))
-            return
-        from unbraid.cleaning.preview import preview_at_once, preview_of_whole  # Loaded with the solver.
-
-        if preview := preview_at_once(parts, removed):
+        elif preview := separator.preview_without(removed):
             self._show_recording(preview)
         else:
-            self._cleaner.start(preview_of_whole(parts, removed), self._show_recording)
+            self._cleaner.start(preview_of_whole(separator, removed), self._show_recording)
 
     def _show_recording(self, signals: Signals) -> None:
         self.panels.inputs.title.setText("Cleaned" if signals.behind else "Recording")

@@ -25,7 +25,7 @@ from unbraid_app.window.widgets.basics import STRETCH, button, column, explained
 
 if TYPE_CHECKING:
     from unbraid.cleaning.properties import ComponentProperties
-    from unbraid.separation.removal import Decomposition
+    from unbraid.separation.separator import Separator
 
 LONGEST_NAME = 80
 
@@ -60,29 +60,29 @@ class Inspector(QFrame):
         self.layout().setStretch(1, 1)  # type: ignore[union-attr]
 
     def show_component(
-        self, parts: Decomposition | None, properties: ComponentProperties | None, component: int
+        self, separator: Separator | None, properties: ComponentProperties | None, component: int
     ) -> None:
         if component != self._component and self.name.isModified():
             self._rename()
         self._component, edits = component, self._history.edits
-        self.setEnabled(parts is not None)
-        self.title.setText(f"Source {component + 1}" if parts else "Source")
+        self.setEnabled(separator is not None)
+        self.title.setText(f"Source {component + 1}" if separator else "Source")
         self.name.setText(edits.names.get(component, ""))
-        self.share.setText(f"{parts.explained_variance[component]:.1%} of variance" if parts else "")
+        self.share.setText(f"{separator.explained_variance[component]:.1%} of variance" if separator else "")
         maps = properties and properties.maps
         self.scalp.setVisible(bool(maps))
         self.bars.setVisible(bool(properties) and not maps)
-        self.spectrum.setVisible(bool(parts and properties and not parts.mixture.picture_shape))
-        if parts and properties:
+        self.spectrum.setVisible(bool(separator and properties and not separator.mixture.picture_shape))
+        if separator and properties:
             is_flipped = component in edits.flips
-            self.flip.setEnabled(parts.unmixing.ndim == 2)  # A room's sources have a true sign.
+            self.flip.setEnabled(separator.can("flip"))
             weights = properties.weights[:, component]
             self.scalp.head.show_map(properties.maps, component, is_flipped)
             if not maps:
-                self.bars.show_weights(-weights if is_flipped else weights, parts.mixture.names)
-            strongest = parts.mixture.names[int(np.abs(weights).argmax())]
+                self.bars.show_weights(-weights if is_flipped else weights, separator.mixture.names)
+            strongest = separator.mixture.names[int(np.abs(weights).argmax())]
             self.scalp.setToolTip(tooltip(f"Strongest at {strongest}; warm is positive, and the nose is up."))
-            self.spectrum.show_spectrum(*properties.spectrum(component), parts.mixture)
+            self.spectrum.show_spectrum(*properties.spectrum(component), separator.mixture)
 
     def _rename(self) -> None:
         self.name.setModified(False)

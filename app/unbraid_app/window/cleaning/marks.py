@@ -22,13 +22,20 @@ class Marks(QObject):
         self._mixture: Mixture | None = None
         self._shown = Edits()
         self._channels, self._spans = self._field(form, "skip_channels"), self._field(form, "skip_spans")
-        history.changed.connect(self._fill)
+        history.changed.connect(self._follow)
 
     def start_over(self, mixture: Mixture) -> None:
-        self._mixture = mixture
+        self._mixture, self._shown = mixture, Edits()
         self._channels.clear()
         self._spans.clear()
         self._spans.setEnabled(not mixture.picture_shape)
+
+    def fill(self) -> None:
+        """Put the marks in the form."""
+        assert self._mixture
+        self._shown = marks = self._history.edits.marks
+        self._channels.setText(format_channels(marks.skipped_channels, self._mixture.names))
+        self._spans.setText(format_spans(marks.skipped_spans, self._mixture.rate))
 
     def toggle_channel(self, channel: int) -> None:
         assert self._mixture
@@ -64,9 +71,6 @@ class Marks(QObject):
         field.editingFinished.connect(self.take_typed)
         return field
 
-    def _fill(self) -> None:
-        marks = self._history.edits.marks
-        if self._mixture and marks != self._shown:
-            self._shown = marks
-            self._channels.setText(format_channels(marks.skipped_channels, self._mixture.names))
-            self._spans.setText(format_spans(marks.skipped_spans, self._mixture.rate))
+    def _follow(self) -> None:
+        if self._history.edits.marks != self._shown:
+            self.fill()

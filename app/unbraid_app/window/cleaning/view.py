@@ -13,7 +13,6 @@ from unbraid.cleaning.edits import Edits
 from unbraid.data.findings import listing
 from unbraid.data.mixture import Mixture
 from unbraid.separation.settings import SeparationSettings
-from unbraid.views.signals import Signals
 from unbraid_app.window.cleaning import files, jobs
 from unbraid_app.window.cleaning.browser import Browser
 from unbraid_app.window.cleaning.history import History
@@ -27,33 +26,31 @@ from unbraid_app.window.widgets.basics import ActionButton, action, holder, row,
 from unbraid_app.window.widgets.settings_form import SettingsForm
 
 if TYPE_CHECKING:
-    from unbraid.cleaning.model import Applied
     from unbraid.cleaning.properties import ComponentProperties
     from unbraid.cleaning.suggestions import Suggestion
-    from unbraid.separation.removal import Decomposition
-    from unbraid.separation.result import Result
+    from unbraid.separation.separator import Separator
 
 
-class Cleaning(QObject):
+class CleaningView(QObject):
     """It takes the place of the page's own plots while `is_open`, and does no work until then."""
 
     toggled = Signal()
-    model_applied = Signal(Path, object)
-    """The model's file, and what came of applying it."""
+    model_applied = Signal(object)
+    """With the `CleaningResult` that came of it."""
 
     def __init__(
         self, page: Page, history: History, form: SettingsForm[SeparationSettings], exporter: Exporter
     ) -> None:
         super().__init__(page)
         self.is_open = False
-        self.parts: Decomposition | None = None
+        self.separator: Separator | None = None
         self.properties: ComponentProperties | None = None
         self.chosen = 0
         self._page, self._history, self._exporter = page, history, exporter
         self._mixture: Mixture | None = None
-        self._sources: Signals | None = None
+        self._model: Path | None = None
         self.fitted_with: Edits | None = None
-        """The marks that `parts` were fitted under, unless they are a saved model's."""
+        """The marks that `separator` was fitted under, unless it is a saved model's."""
         self._shown: object = None
         self._stacks: list[QStackedLayout] = []
         self.examiner, self.applier = page.new_worker(), page.new_worker()
@@ -92,11 +89,9 @@ class Cleaning(QObject):
         self.suggestions.picked.connect(self.choose)
         self.inspector.stepped.connect(lambda step: self.choose(self.chosen + step))
         self.suggestions.reference.activated.connect(self._examine)
-        for plot in self.inspector.plots:
-            plot.failed.connect(page.status.show_error)
 
     def behind(self, data: QWidget, traces: QWidget) -> tuple[QLayout, QLayout]:
-        """The page's upper and lower parts, each stacked on the one that takes its place."""
+        """The page's upper and lower separator, each stacked on the one that takes its place."""
         for pair in ((data, self.browser), (traces, self._below)):
             self._stacks.append(stack := QStackedLayout())
             for part in pair:
@@ -114,41 +109,36 @@ class Cleaning(QObject):
         self._refresh()
         self.toggled.emit()
 
-    def start_over(self, mixture: Mixture) -> None:
+    def start_over(self, mixture: Mixture, marks: Edits) -> None:
         self._mixture = mixture
         self.marks.start_over(mixture)
-        self._take(None, None, Edits(), None)
+        self.take(None, marks)
 
-    def take_result(self, result: Result, sources: Signals, edits: Edits) -> None:
-        """`result` and `sources` are as they were found, without the edits."""
-        settings = result.settings
-        self._take(result, sources, edits, self.marks.parsed(settings.skip_channels, settings.skip_spans))
-
-    def _take(
-        self, parts: Decomposition | None, sources: Signals | None, edits: Edits, fitted_with: Edits | None
+    def take(
+        self, separator: Separator | None, edits: Edits, origin: SeparationSettings | Path | None = None
     ) -> None:
+        """`separator` is as it was found, without the edits. `origin` is its fit's settings, or a saved model."""
         self.applier.stop()
         self.examiner.stop()
-        self.parts, self._sources, self.fitted_with = parts, sources, fitted_with
+        self.separator, self.fitted_with, self._model = separator, None, None
+        if isinstance(origin, SeparationSettings):
+            self.fitted_with = self.marks.parsed(origin.skip_channels, origin.skip_spans)
+        else:
+            self._model = origin
         self.properties, self.chosen, self._shown = None, 0, None
-        self.suggestions.show_suggestions([], "" if parts else "They come with the sources.")
+        self.suggestions.show_suggestions([], "" if separator else "They come with the sources.")
         self.suggestions.offer_references([])
         self._history.start_over(edits)
 
     def apply_model(self, path: Path) -> None:
         assert self._mixture
         self._page.status.dismiss()
-        self.applier.start(jobs.apply_model(path, self._mixture), partial(self.model_applied.emit, path))
-
-    def take_applied(self, applied: Applied, edits: Edits) -> None:
-        sources = Signals(applied.aligned, [""] * len(applied.unmixing), applied.mean, applied.unmixing)
-        self._take(applied, sources, edits, None)
-        self.set_open(True)
+        self.applier.start(jobs.apply_model(path, self._mixture), self.model_applied.emit)
 
     def choose(self, component: int) -> None:
         """Show it up close, and bring its lane into view."""
-        if self._sources:
-            self.chosen = component % self._sources.count
+        if self.separator:
+            self.chosen = component % self.separator.count
             view = self.browser.panels.outputs.view
             if self.chosen not in view.visible_channels:
                 view.scroll_to(self.chosen - len(view.visible_channels) // 2)
@@ -156,16 +146,16 @@ class Cleaning(QObject):
 
     def _refresh(self) -> None:
         self._offer_saving()
-        self.rename.setEnabled(self.parts is not None)
+        self.rename.setEnabled(self.separator is not None)
         if not (self.is_open and self._mixture):
             return
-        edits, parts, sources = self._history.edits, self.parts, self._sources
+        edits, separator = self._history.edits, self.separator
         if self._shown == (wanted := (edits.flips, edits.names)):
             self.browser.follow_edits()
         else:
-            named = sources and edits.shown_on(sources)
-            self.browser.show_parts(parts.mixture if parts else self._mixture, parts, named)
-            if parts and self._shown is None:
+            named = separator and edits.shown_on(separator.signals())
+            self.browser.show_sources(separator.mixture if separator else self._mixture, separator, named)
+            if separator and self._shown is None:
                 self._examine()
             self._shown = wanted
         self._show_chosen()
@@ -176,7 +166,7 @@ class Cleaning(QObject):
     def _summary(self) -> tuple[str, bool]:
         """Words for the heading of the sources, and whether they are a warning."""
         edits = self._history.edits
-        if not self.parts:
+        if not self.separator:
             return "", False
         if self.fitted_with not in (None, edits.marks):
             return "Run to use the marks", True
@@ -184,7 +174,7 @@ class Cleaning(QObject):
         return f"Removing {numbers}" if numbers else "Tick those to remove", False
 
     def _show_chosen(self) -> None:
-        self.inspector.show_component(self.parts, self.properties, self.chosen)
+        self.inspector.show_component(self.separator, self.properties, self.chosen)
         maps = self.properties.maps if self.properties else None
         self.browser.sources.show_maps(maps, self._history.edits.flips, self.chosen)
 
@@ -192,20 +182,20 @@ class Cleaning(QObject):
         def show(found: tuple[ComponentProperties, list[Suggestion]]) -> None:
             from unbraid.cleaning.suggestions import references  # The job has loaded it.
 
-            if parts and self.properties is None:
-                self.suggestions.offer_references([each.name for each in references(parts.mixture)])
+            if separator and self.properties is None:
+                self.suggestions.offer_references([each.name for each in references(separator.mixture)])
             self.properties = found[0]
             self.suggestions.show_suggestions(found[1])
             self._show_chosen()
 
-        if parts := self.parts:
+        if separator := self.separator:
             self.examiner.start(
-                jobs.examine(parts, self.properties, self.suggestions.reference.currentData()), show
+                jobs.examine(separator, self.properties, self.suggestions.reference.currentData()), show
             )
 
     def _offer_saving(self) -> None:
         self.save.setEnabled(
-            bool(self.parts and self._history.edits.removed) and not self._exporter.worker.busy
+            bool(self.separator and self._history.edits.removed) and not self._exporter.worker.busy
         )
 
     def _begin_naming(self) -> None:
@@ -218,5 +208,6 @@ class Cleaning(QObject):
         files.ask_for_model(self._page, self._mixture, self.apply_model)
 
     def _save(self) -> None:
-        assert self.parts
-        files.ask_to_save(self._page, self._exporter, self.parts, self._history.edits.removed)
+        assert self.separator
+        save = partial(jobs.save_cleaned, self.separator, self._model, self._history.edits.removed)
+        files.ask_to_save(self._page, self._exporter, self.separator.mixture, save)

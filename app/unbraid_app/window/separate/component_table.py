@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableWidget, QTableWidgetItem
 
-from unbraid.separation.judging.components import COLUMNS, Facts, as_words
+from unbraid.separation.judging.components import COLUMNS, ComponentFacts, as_words
 from unbraid_app.window.widgets.basics import column, tooltip
 
 
@@ -26,7 +26,7 @@ class ComponentTable(QFrame):
     def clear(self) -> None:
         self.cells.setRowCount(0)
 
-    def show_facts(self, facts: Facts) -> None:
+    def show_facts(self, facts: ComponentFacts) -> None:
         titles, *rows = as_words(facts)
         self.cells.setColumnCount(len(titles))
         self.cells.setRowCount(len(rows))

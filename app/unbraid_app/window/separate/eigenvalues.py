@@ -14,12 +14,6 @@ if TYPE_CHECKING:
     from unbraid.separation.result import Result
 
 MOST_DOTS = 256
-_ABOVE_THE_FLOOR = (
-    "Sources stand above the level floor that noise makes. To overrule, click the last one to keep."
-)
-_IN_A_ROOM = (
-    "Echoes fill every direction, so these do not count a room's sources. If you know, set their number."
-)
 
 
 class EigenvaluePane(QFrame):
@@ -48,5 +42,6 @@ class EigenvaluePane(QFrame):
         self.plot.show_dots(x, y, [0 if index < used else 1 for index in range(len(x))])
         self.plot.count_along(count)
         self.plot.divider.set(suggested + 0.5, f"{suggested} suggested")
-        rule = _IN_A_ROOM if result.method == "room" else _ABOVE_THE_FLOOR
-        self.advice.setText(f"Suggested: {suggested} of {count}. This run found {used}.\n{rule}")
+        self.advice.setText(
+            f"Suggested: {suggested} of {count}. This run found {used}.\n{result.eigenvalue_note}"
+        )

@@ -10,6 +10,11 @@ from unbraid_app.window.plots.panel import ChannelPanel
 from unbraid_app.window.widgets.basics import button, tooltip
 from unbraid_app.window.widgets.settings_form import SettingsForm
 
+MOSAIC_OFFER = (
+    "If it is a polarisation camera's raw frame, press Split the mosaic to get its four pictures. "
+    "Otherwise open it together with other pictures of the same scene."
+)
+
 
 class PictureTools(QObject):
     mosaic_toggled = Signal(bool)

@@ -20,13 +20,11 @@ if TYPE_CHECKING:
 
 STABLE = 0.8
 _INVITATION = "Do the same sources come back? This fits again from other starts, on resampled data."
-_NOT_FOR_ROOMS = (
-    "This check is not for rooms. Reliability, under Components, shows how far the sources overlap."
-)
 
 
 class StabilityPane(QFrame):
-    finished = Signal()
+    finished = Signal(object)
+    """With the result, which now has its stability."""
 
     def __init__(self, status: Status) -> None:
         super().__init__()
@@ -54,26 +52,27 @@ class StabilityPane(QFrame):
         for plot in self.plots:
             plot.show_dots([], [], [])
         self.plots[0].count_along(result.count, (0, 1.08))
-        self.button.setEnabled(result.method != "room")
-        self.advice.setText(_INVITATION if self.button.isEnabled() else _NOT_FOR_ROOMS)
+        self.button.setEnabled(result.separator.can("stability"))
+        self.advice.setText(result.separator.refusals.get("stability", _INVITATION))
         self._word_button()
+        if result.stability:
+            self._show(result.stability)
 
     def _word_button(self) -> None:
         self.button.setText("Stop checking" if self.worker.busy else "Check stability")
 
     def _start_or_stop(self) -> None:
-        from unbraid.separation.judging.stability import analyse_stability  # Numba is loaded by now.
-
         if self.worker.busy:
             self.worker.stop()
         elif self._result:
-            self.worker.start(analyse_stability(self._result), self._finish)
+            self.worker.start(self._result.adding(stability=True), self._finish)
 
-    def _finish(self, found: Stability) -> None:
-        self.show_found(found)
-        self.finished.emit()
+    def _finish(self, checked: Result) -> None:
+        assert checked.stability
+        self._show(checked.stability)
+        self.finished.emit(checked)
 
-    def show_found(self, found: Stability) -> None:
+    def _show(self, found: Stability) -> None:
         self.found = found
         runs, count = found.likeness.shape
         index, clusters = self.plots

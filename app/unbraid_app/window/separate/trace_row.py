@@ -1,17 +1,23 @@
 """A separation's three live plots."""
 
+import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from unbraid.data.mixture import Mixture
+from unbraid.data.progress import Job, Progress
+from unbraid.dsp.sir import Scores
 from unbraid.dynamics.snapshot import Snapshot
+from unbraid.separation.replay import Trajectory
 from unbraid_app.window.plots.dynamics import EnergyPlot, OrthonormalityPlot, marks_of
 from unbraid_app.window.plots.traces import TracePlot
-from unbraid_app.window.separate.jobs import Fit, Input, Points
 from unbraid_app.window.widgets.basics import card, column, row, tooltip
+from unbraid_app.window.widgets.status import Status
 from unbraid_app.window.worker import Worker
+
+_Points = tuple[list[int], list[float], list[float]]
+"""Steps, and the two curves of the separation plot."""
 
 _SIR = (
     "Separation",
@@ -26,47 +32,49 @@ _BLIND = (
 
 
 class TraceRow(QWidget):
-    failed = Signal(Exception)
-
-    def __init__(self) -> None:
+    def __init__(self, status: Status) -> None:
         super().__init__()
         self.energy, self.orthonormality = EnergyPlot(), OrthonormalityPlot()
         self.separation = TracePlot("Separation", "", ("SIR", "SDR"), minor_marks=True)
         self.plots = (self.energy, self.orthonormality, self.separation)
         self._truth: Mixture | None = None
+        self._plotted: Trajectory | None = None
         self.scorer = Worker(self)
-        for part in (*self.plots, self.scorer):
-            part.failed.connect(self.failed)
+        self.scorer.failed.connect(status.show_error)
         self.setLayout(row(*(card(column(plot, margins=(6, 4, 4, 4))) for plot in self.plots)))
         self.setMinimumHeight(140)
 
-    def start_over(self, loaded: Input) -> None:
+    def start_over(self, truth: Mixture | None) -> None:
         self.scorer.stop()
-        title, axis, meaning = _SIR if loaded.truth else _BLIND
-        self._truth = loaded.truth
-        self.separation.set_labels(title, axis, ("SIR", "SDR") if loaded.truth else ("", ""))
+        title, axis, meaning = _SIR if truth else _BLIND
+        self._truth, self._plotted = truth, None
+        self.separation.set_labels(title, axis, ("SIR", "SDR") if truth else ("", ""))
         self.separation.setToolTip(tooltip(meaning))
         for plot in self.plots:
             plot.clear_curves()
 
-    def add(self, fit: Fit, snapshots: Sequence[Snapshot]) -> None:
+    def add(self, trajectory: Trajectory, snapshots: Sequence[Snapshot]) -> None:
         """Only the newest step is scored, and only if the last is done: the solver needs the cores."""
+        self._plotted = trajectory
         self.add_dynamics(snapshots)
         if not self.scorer.busy:
             self.scorer.start(
-                fit.score(snapshots[-1:], self._truth), lambda points: self.separation.extend(*points)
+                _scoring(trajectory, snapshots[-1:], self._truth),
+                lambda points: self.separation.extend(*points),
             )
 
-    def show_whole(self, fit: Fit, trace: Sequence[Snapshot]) -> None:
-        def show_scores(points: Points) -> None:
+    def show_whole(self, trajectory: Trajectory, trace: Sequence[Snapshot], truth: Mixture | None) -> None:
+        def show_scores(points: _Points) -> None:
             self.separation.clear_curves()
             self.separation.extend(*points, marks=marks_of(trace))
             self._mark_refinement(trace)
 
+        if trajectory is not self._plotted:  # A run that has just ended keeps its curve until all is scored.
+            self.start_over(truth)
         self.energy.clear_curves()
         self.orthonormality.clear_curves()
         self.add_dynamics(trace)
-        self.scorer.start(fit.score(trace, self._truth), show_scores)
+        self.scorer.start(_scoring(trajectory, trace, self._truth), show_scores)
 
     def set_cursor(self, step: int | None) -> None:
         for plot in self.plots:
@@ -87,3 +95,16 @@ class TraceRow(QWidget):
         ):
             if plot.divider.x is None:
                 plot.divider.set(start, words, low=low)
+
+
+def _scoring(trajectory: Trajectory, snapshots: Sequence[Snapshot], truth: Mixture | None) -> Job[_Points]:
+    """Mean SIR and SDR, or else the dependence, at an even choice of the steps with the last among them."""
+    chosen = trajectory.worth_judging(snapshots)
+    first: list[float] = []
+    second: list[float] = []
+    for snapshot in chosen:
+        yield Progress("Measuring the separation", len(first) / len(chosen))
+        found = trajectory.judge(snapshot, truth)
+        first.append(found.sir.mean() if isinstance(found, Scores) else found)
+        second.append(found.sdr.mean() if isinstance(found, Scores) else math.nan)
+    return [snapshot.step for snapshot in chosen], first, second
