@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -37,9 +39,14 @@ class Potential(ABC):
 
     def move(self, frame: Array, displacement: Array) -> Array:
         """Where a displacement in this potential's coordinates takes a frame."""
-        from unbraid.geometry.stiefel import body_move
+        return _body_move()(frame, displacement)
 
-        return body_move(frame, displacement)
+
+@cache
+def _body_move() -> Callable[[Array, Array], Array]:
+    from unbraid.geometry.stiefel import body_move
+
+    return body_move
 
 
 class Pull(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from unbraid.dsp.sir import Scores
     from unbraid.separation.result import Result
     from unbraid.separation.run import Separation
+
+_SECONDS_BETWEEN_REPORTS = 0.02  # a small fit would feel one at every step
 
 
 @dataclass(frozen=True)
@@ -91,10 +94,10 @@ class SeparateTask(Task["Result"]):
             from unbraid.separation.run import Separation
 
             self.separation = Separation(self._mixture, self.settings)
-        separation = self.separation
+        separation, due = self.separation, 0.0
         for report in separation.steps():
-            if not isinstance(report, Progress):
-                self.can_conclude = True
+            if not isinstance(report, Progress) and (now := time.perf_counter()) >= due:
+                self.can_conclude, due = True, now + _SECONDS_BETWEEN_REPORTS
                 yield Progress("Separating", separation.method.fraction_done(separation.trace))
             yield report
         result = yield from self.conclude()

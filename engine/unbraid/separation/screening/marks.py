@@ -36,6 +36,8 @@ def exclusions_of(mixture: Mixture, settings: SharedSettings) -> Exclusions:
             for onset, length, text in mixture.annotations
             if length and text.lower().startswith("bad")
         ]
+    if not (channels or spans):
+        return Exclusions([], None, [])
     wanted = np.ones(mixture.samples, bool)
     for span in spans:
         wanted[span.start : span.stop] = False
@@ -45,8 +47,7 @@ def exclusions_of(mixture: Mixture, settings: SharedSettings) -> Exclusions:
     marked = [mixture.names[channel] for channel in channels]
     marked += [f"{mixture.samples - left:,} samples in marked spans"] * bool(spans)
     message = f"Left out of the fit, but not of the output: {listing(marked)}."
-    findings = [Finding("marked", message)] if marked else []
-    return Exclusions(channels, wanted if left < mixture.samples else None, findings)
+    return Exclusions(channels, wanted if left < mixture.samples else None, [Finding("marked", message)])
 
 
 def unmarked(
