@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -132,7 +131,8 @@ def clean(
     """
     from unbraid.data.mixture import as_mixture
 
-    items = [] if remove is None else [remove] if isinstance(remove, str | Integral) else list(remove)
+    listed = remove if isinstance(remove, Iterable) and not isinstance(remove, str) else [remove]
+    items = [each for each in listed if each is not None]
     text = None if remove is None else ",".join(each for each in items if isinstance(each, str))
     options = {"remove": text, "reference": reference, "saved_model": saved_model and Path(saved_model)}
     result = CleanTask.call({"mixture": as_mixture(data)}, settings | options)

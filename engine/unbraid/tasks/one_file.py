@@ -43,7 +43,7 @@ class RecordingResult(TaskResult):
         saved = yield from write_recording((yield from self.recording()), folder / f"{self.noun}.{format}")
         return {"not_kept": saved.notes}
 
-    def save(
+    def save(  # type: ignore[override]
         self,
         path: PathName,
         format: str | None = None,

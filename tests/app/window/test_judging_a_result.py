@@ -34,6 +34,19 @@ def test_truth_and_stability_reach_the_table(shell, separated, settle, tmp_path,
     assert [plot.name for plot in separated.details.plots_to_save()[-2:]] == ["Stability", "Clusters"]
 
 
+def test_truth_that_is_loaded_during_a_run_scores_it(qtbot, separated, settle, tmp_path, truth):
+    page = separated
+    soundfile.write(tmp_path / "truth.wav", truth / 20, 8000)
+    page.controls.step.trigger()
+    page.input_tools.open_truth([tmp_path / "truth.wav"])
+    qtbot.waitUntil(lambda: "truth" in page.work.inputs)
+    page.controls.pause.trigger()
+    settle()
+    assert page.result.scores.sir.min() > 25
+    assert "SIR" in page.verdict.details.text()
+    assert page.work.recipe.options.truth == (tmp_path / "truth.wav",)
+
+
 def test_the_refinement_is_marked_and_the_count_can_be_overruled(separated, settle):
     start = next(each.step for each in separated.edited_result.trace if each.stage == "refinement")
     assert [plot.divider.x for plot in separated.traces.plots] == [start] * 3
@@ -67,6 +80,11 @@ def test_a_mosaic_is_split_and_fitted_on_a_region(shell, page, settle, tmp_path)
     settle()
     assert page.edited_result.settings.region == "10, 5, 50, 30"
     assert page.panels.outputs.view.signals.mixture.picture_shape == (40, 60)
+
+    shell.projects.runs.go_back(page.work.id)
+    settle()
+    assert page.finished_run is None
+    assert (page.mixture.channels, page.form.settings().region) == (4, "10, 5, 50, 30")
 
 
 def test_gaps_and_dead_channels_draw_and_export(shell, page, settle, tmp_path, truth):

@@ -135,6 +135,16 @@ def test_a_failed_run_puts_the_earlier_result_back(shell, separated, settle, mon
     assert len(separated.traces.energy.curves.x) == len(outcome.trace)
 
 
+def test_a_setting_that_the_method_lacks_is_refused_by_name(shell, separated):
+    result = separated.result
+    separated.form.editors["method"].setCurrentText("pca")
+    separated.form.editors["model"].setCurrentText("density")
+    separated.controls.run.trigger()
+    assert "pca" in shell.status.problem.text()
+    assert "model" in shell.status.problem.text().lower()
+    assert (separated.result, separated.runner.busy) == (result, False)
+
+
 def test_a_single_channel_gets_a_message(shell, page, settle, tmp_path, truth):
     soundfile.write(tmp_path / "mono.wav", truth[:, 0] / 20, 8000)
     shell.open_files([tmp_path / "mono.wav"])

@@ -153,7 +153,7 @@ class CleaningView(QObject):
         if self._shown == (wanted := (edits.flips, edits.names)):
             self.browser.follow_edits()
         else:
-            named = separator and edits.shown_on(separator.signals())
+            named = edits.shown_on(separator.signals()) if separator else None
             self.browser.show_sources(separator.mixture if separator else self._mixture, separator, named)
             if separator and self._shown is None:
                 self._examine()

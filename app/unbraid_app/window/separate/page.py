@@ -71,7 +71,7 @@ class SeparatePage(TaskPage["Result"]):
         inputs = column(self.summary, self.input_tools, spacing=2)
         self.arrange(inputs, column(self.form), data, traces, beside_export=self.cleaning.buttons)
 
-        self.warmer.state_changed.connect(lambda: self.run or set_libraries_aside())
+        self.warmer.state_changed.connect(lambda: None if self.run else set_libraries_aside())
         self.panels.outputs.pressed.connect(lambda _, index: self.history.toggle_flip(index))
         self.history.recorded.connect(self._keep_edits)
         self.cleaning.toggled.connect(self._follow_view)

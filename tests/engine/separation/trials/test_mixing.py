@@ -32,6 +32,15 @@ def test_noise_lies_at_the_level_asked_for():
     np.testing.assert_allclose((trial.mixture.data - clean).std(axis=0) / clean.std(axis=0), 0.1, rtol=0.03)
 
 
+def test_a_trial_is_saved_and_comes_back_from_its_state(tmp_path):
+    trial = mix(TRUTH, [[1, 2], [3, 4], [5, 6]])
+    again = type(trial).from_state(trial.state())
+    first, second = (each.save(tmp_path / name, "npy") for name, each in (("a", trial), ("b", again)))
+    assert [path.name for path in first] == ["mixtures.npy", "matrix.csv", "report.json"]
+    assert [path.read_bytes() for path in first] == [path.read_bytes() for path in second]
+    np.testing.assert_allclose(np.load(first[0]), TRUTH @ [[1, 3, 5], [2, 4, 6]])
+
+
 def test_scores_ignore_gaps_and_dead_channels():
     data = np.column_stack([mix(TRUTH).mixture.data, np.full(len(TRUTH), np.nan)])
     data[:10, 0] = np.inf
