@@ -12,7 +12,6 @@ from unbraid.cleaning.options import CleaningOptions
 from unbraid.data.errors import InputError
 from unbraid.data.settings import takes_settings
 from unbraid.files.formats import RECORDING_FORMATS
-from unbraid.files.naming import PathName
 from unbraid.separation.settings import SeparationSettings
 from unbraid.separation.task import SeparateTask
 from unbraid.tasks.destination import Destination
@@ -22,6 +21,7 @@ from unbraid.tasks.task import Steps, Task
 if TYPE_CHECKING:
     from unbraid.cleaning.result import CleaningResult
     from unbraid.data.mixture import Data
+    from unbraid.files.naming import PathName
 
 
 class CleanTask(Task["CleaningResult"]):
