@@ -44,7 +44,8 @@ class RuleRun:
         self._max_steps = max_steps
         self._records = np.empty((len(MEASURES), max_steps + 1))
         self._path = np.empty((max_steps + 1, min(len(solver.estimate), 3)))
-        self._read_only = [np.broadcast_to(each, each.shape) for each in (self._records, self._path)]
+        self._seen = {name: _read_only(each) for name, each in zip(MEASURES, self._records, strict=True)}
+        self._seen_path = _read_only(self._path)
         self._count = 0
         self._seconds = 0.0
         self.advance(tolerance=0)
@@ -84,9 +85,8 @@ class RuleRun:
         self._count += 1
         if snapshot.orthonormality < _ON_THE_MANIFOLD:
             self._lowest = min(self._lowest, snapshot.potential)
-        records, path = self._read_only
-        measures = dict(zip(MEASURES, records[:, : self._count], strict=True))
-        self.trace = RuleTrace(outcome, frame, self._lowest, measures, path[: self._count])
+        measures = {name: each[: self._count] for name, each in self._seen.items()}
+        self.trace = RuleTrace(outcome, frame, self._lowest, measures, self._seen_path[: self._count])
 
     def _judge(self, snapshot: Snapshot, tolerance: float) -> RuleStatus:
         swing = math.sqrt(2 * abs(snapshot.kinetic) / self._curvature) if self._coasts else 0.0
@@ -98,3 +98,9 @@ class RuleRun:
         if snapshot.orthonormality > _OFF_THE_MANIFOLD + settled * 10 * tolerance:
             return RuleStatus.OFF_MANIFOLD
         return RuleStatus.SETTLED if settled else RuleStatus.STEP_LIMIT
+
+
+def _read_only(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view

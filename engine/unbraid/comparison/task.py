@@ -46,7 +46,7 @@ class CompareTask(Task["Comparison"]):
 
         return [*super().check(destination), *FILE_NAMES]
 
-    def tune(self, **changes: float) -> None:
+    def tune(self, **changes: Any) -> None:
         """Change `mass`, `friction` or `step` from the next round on."""
         if fixed := set(changes).difference(LIVE_SETTINGS):
             raise InputError(f"Only {', '.join(LIVE_SETTINGS)} can change during a run, not {min(fixed)}.")
