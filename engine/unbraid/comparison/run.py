@@ -1,7 +1,8 @@
 """One comparison, as a stream of rounds in which every rule takes a step."""
 
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import numpy as np
 
@@ -53,7 +54,8 @@ def rounds(
         rule: RuleRun(rule, each, settings.max_steps, curvature, problem.sir)
         for rule, each in solvers.items()
     }
-    now = Comparison(
+    snapshot = partial(
+        Comparison,
         mixture,
         truth,
         aligned=problem.mixture,
@@ -64,24 +66,22 @@ def rounds(
         settings=settings,
         curvature=curvature,
         least_potential=pilot.floor,
-        traces={},
         surface=surface,
     )
-    done = 0
-    while True:
+    changes: tuple[SettingsChange, ...] = ()
+    for done in count():
         yield Progress("Comparing", min(done / settings.max_steps, 1))
-        yield (now := replace(now, traces={rule: each.trace for rule, each in runs.items()}))
+        yield snapshot(traces={rule: each.trace for rule, each in runs.items()}, changes=changes)
         if not (running := [each for each in runs.values() if each.trace.outcome is RuleStatus.UNFINISHED]):
             return
-        if (asked := wanted()) != settings:
-            settings, change = asked, SettingsChange(done, asked.mass, asked.friction, asked.step)
-            now = replace(now, changes=(*now.changes, change))
+        if (asked := wanted()) is not settings and asked != settings:
+            settings = asked
+            changes += (SettingsChange(done, asked.mass, asked.friction, asked.step),)
             for each in running:
                 each.tune(_mechanics(settings, curvature))
         with single_threaded_blas, np.errstate(all="ignore"):  # a rule is free to overflow
             for each in running:
                 each.advance(settings.tol)
-        done += 1
 
 
 def _check_size(mixture: Mixture, rows: int, rules: Sequence[str]) -> None:

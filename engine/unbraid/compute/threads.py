@@ -1,10 +1,11 @@
 """Work shared among the cores, with results that do not depend on how many there are."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from threading import Lock
@@ -92,7 +93,8 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 
 @cache
-def _blas() -> Any:
+def _blas(has_scipy: bool) -> Any:
+    """SciPy brings a BLAS of its own, and may be imported at any time."""
     return ThreadpoolController().select(user_api="blas")
 
 
@@ -113,12 +115,14 @@ class _SingleThreadedBlas:
     def __init__(self) -> None:
         self._lock = Lock()
         self._holders = 0
+        self._limits, self._limited = ExitStack(), None
 
     def __enter__(self) -> None:
         with self._lock:
-            if not self._holders:
+            if (blas := _blas("scipy.linalg.lapack" in sys.modules)) is not self._limited:
                 with _in_control_of_blas():
-                    self._limit = _blas().limit(limits=1)
+                    self._limits.enter_context(blas.limit(limits=1))
+                self._limited = blas
             self._holders += 1
 
     def __exit__(self, *_: object) -> None:
@@ -126,7 +130,8 @@ class _SingleThreadedBlas:
             self._holders -= 1
             if not self._holders:
                 with _in_control_of_blas():
-                    self._limit.restore_original_limits()
+                    self._limits.close()
+                self._limited = None
 
 
 single_threaded_blas = _SingleThreadedBlas()

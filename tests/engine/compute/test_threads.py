@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -47,3 +49,19 @@ def test_the_blas_limit_can_be_set_by_one_thread_and_lifted_by_another(two_blas_
         single_threaded_blas.__exit__()
     assert during == {1}
     assert blas_threads() == {2}
+
+
+def test_a_blas_that_is_loaded_while_the_limit_holds_is_limited_too():
+    script = """
+import numpy, threadpoolctl
+from unbraid.compute.threads import single_threaded_blas
+def threads():
+    return {each["num_threads"] for each in threadpoolctl.threadpool_info() if each["user_api"] == "blas"}
+before = threads()
+with single_threaded_blas:
+    import scipy.linalg
+    with single_threaded_blas:
+        assert threads() == {1}
+assert threads() == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -96,3 +97,15 @@ def test_the_outputs_gather_at_the_destination_and_an_interrupt_leaves_nothing(t
     with pytest.raises(KeyboardInterrupt), task.saving_to(Destination(tmp_path / "new" / "out")):
         finish(task.steps(), interrupt)
     assert not (tmp_path / "new").exists()
+
+
+def test_a_batch_takes_videos_and_folders_of_frames(shared_data, tmp_path):
+    (tmp_path / "in" / "frames").mkdir(parents=True)
+    for number, pixels in enumerate(np.random.default_rng(0).integers(90, 99, (12, 6, 5), np.uint8)):
+        tifffile.imwrite(tmp_path / "in" / "frames" / f"{number}.tif", pixels)
+    shutil.copy(shared_data / "video" / "escalator.avi", tmp_path / "in")
+    (video,) = unbraid.batch(tmp_path / "in", tmp_path / "a", task="track", span="0-1").rows
+    (folder,) = unbraid.batch(tmp_path / "in", tmp_path / "b", task="track", subfolders="join").rows
+    assert unbraid.stream(video.results / "foreground.mp4").samples == 15
+    assert tifffile.imread(folder.results / "background.tif").shape == (12, 6, 5)
+    assert not list(tmp_path.glob("[ab]/**/.*"))
