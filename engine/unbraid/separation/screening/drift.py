@@ -22,8 +22,8 @@ from unbraid.separation.whitening.spectrum import Spectrum, find_spectrum, round
 
 _SLOW_SHARE = 0.1  # of the variance in any direction; less does no harm
 _FEWEST_PERIODS = 4
-_SCOUT_SAMPLES = 20_000
-_SCOUT_STEPS = 40
+_PILOT_SAMPLES = 20_000
+_PILOT_STEPS = 40
 _HARMFUL_CORRELATION = 0.1
 _SMOOTH_SWELLING = 3
 _BRIDGED_GAP = 10
@@ -57,7 +57,7 @@ def without_drift(mixture: Mixture, rows: Array | None, spectrum: Spectrum) -> J
     fast_spectrum = yield from find_spectrum(fast, standardise=True)
     if fast_spectrum.rank < spectrum.rank:
         return None
-    unmixing, gaussian = yield from _scout(fast, fast_spectrum)
+    unmixing, gaussian = yield from _pilot_fit(fast, fast_spectrum)
     if len(unmixing) < 2 or gaussian.sum() > max(1, len(unmixing) // 4):
         return None
     outputs = unmixing @ spectrum.whitened().patterns
@@ -110,20 +110,20 @@ def _high_passed(data: Array, rows: Array | None, period: int) -> Job[Array]:
     return fast
 
 
-def _scout(fast: Mixture, spectrum: Spectrum) -> Job[tuple[Array, Array]]:
+def _pilot_fit(fast: Mixture, spectrum: Spectrum) -> Job[tuple[Array, Array]]:
     """A rough unmixing matrix, and which of its outputs look Gaussian."""
     space = spectrum.whitened(count_sources(fast, spectrum))
-    rows = spread(range(fast.samples), _SCOUT_SAMPLES)
+    rows = spread(range(fast.samples), _PILOT_SAMPLES)
     blocks = yield from Blocks.project(fast.data[rows], space.mean, space.axes)
     contrast = LogCosh(blocks)
     body = SettlingBody(contrast, np.eye(space.rank))
     error = len(rows) ** -0.5
-    for snapshot in Driver([Stage("", body, 0.1 * error, _SCOUT_STEPS)]).run(_SCOUT_STEPS):
-        yield Progress(_LABEL, getattr(snapshot, "step", 0) / _SCOUT_STEPS)
+    for snapshot in Driver([Stage("", body, 0.1 * error, _PILOT_STEPS)]).run(_PILOT_STEPS):
+        yield Progress(_LABEL, getattr(snapshot, "step", 0) / _PILOT_STEPS)
     return body.estimate.T @ space.axes, np.abs(contrast.peakedness) < 0.2 * (4 + space.rank**0.5) * error
 
 
 def _frequencies(data: Array, unmixing: Array) -> Array:
     """The root-mean-square frequency, in cycles a sample, of outputs of unit variance."""
-    rows = spread(range(len(data) - 1), _SCOUT_SAMPLES)
+    rows = spread(range(len(data) - 1), _PILOT_SAMPLES)
     return np.asarray(((data[rows + 1] - data[rows]) @ unmixing.T).std(axis=0) / (2 * math.pi))

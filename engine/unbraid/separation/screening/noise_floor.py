@@ -6,7 +6,7 @@ from unbraid.data.mixture import Mixture
 from unbraid.data.sampling import spread
 from unbraid.separation.whitening.spectrum import Spectrum
 
-_GLIMPSE = 8192
+_MOST_SAMPLES = 8192
 _WHITE = 0.15  # the most correlation between neighbouring samples
 _LEAST_STEP = 2.0
 _FAINT_IN_A_PICTURE = 0.02
@@ -17,7 +17,7 @@ def count_sources(mixture: Mixture, spectrum: Spectrum) -> int:
     eigenvalues, turn = spectrum.strengths()
     rank = spectrum.rank
     neighbour = mixture.picture_shape[2] if mixture.picture_shape and len(mixture.picture_shape) > 2 else 1
-    rows = spread(range(mixture.samples - neighbour), _GLIMPSE)
+    rows = spread(range(mixture.samples - neighbour), _MOST_SAMPLES)
     axes = turn @ spectrum.whitened().axes
     values, next_values = (axes @ (mixture.data[at] - spectrum.mean).T for at in (rows, rows + neighbour))
     squares = values**2

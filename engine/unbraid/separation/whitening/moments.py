@@ -35,9 +35,9 @@ class Centring:
 def mean_and_covariance(data: Array, dtype: DTypeLike = np.float64) -> Job[tuple[Array, Array]]:
     """Products within a chunk are taken in `dtype`. A constant channel gets a variance of exactly zero."""
     # Working near the mean avoids cancellation, however large the channels' offsets are.
-    glimpse = data[:: len(data) // 64 + 1]
-    centre = (glimpse[0] + (glimpse - glimpse[0]).mean(axis=0)).astype(dtype)
-    near_enough = data.dtype == dtype and (np.abs(centre) <= glimpse.std(axis=0) * _HARMLESS_OFFSET).all()
+    sample = data[:: len(data) // 64 + 1]
+    centre = (sample[0] + (sample - sample[0]).mean(axis=0)).astype(dtype)
+    near_enough = data.dtype == dtype and (np.abs(centre) <= sample.std(axis=0) * _HARMLESS_OFFSET).all()
     centre, chunks = centre * (not near_enough), row_chunks(data)
     rows_of = data.__getitem__ if near_enough else Centring(data, centre)
     ones = np.ones(chunks[0].stop, dtype)

@@ -137,9 +137,9 @@ def _strongest(variances: Array, rounding: Array) -> Array:
 
 def rounding_variance(mixture: Mixture, mean_squares: Array) -> Array:
     """What storage has added to each channel. Float64 values that were once float32 count as float32."""
-    glimpse = mixture.data[:: mixture.samples // 16 + 1]
-    are_whole = np.array_equal(glimpse, glimpse.round())
-    single = np.array_equal(glimpse, glimpse.astype(np.float32)) and not are_whole
+    sample = mixture.data[:: mixture.samples // 16 + 1]
+    are_whole = np.array_equal(sample, sample.round())
+    single = np.array_equal(sample, sample.astype(np.float32)) and not are_whole
     epsilon = float(np.finfo(np.float32 if single else mixture.data.dtype).eps)
     return np.asarray(np.square(mixture.resolution) / 12 + epsilon**2 * mean_squares)
 

@@ -211,7 +211,7 @@ def test_steady_noises_that_arrive_late():
 
 @pytest.mark.parametrize("every", [False, True])
 def test_the_saved_sounds_add_up(room, result, tmp_path, every):
-    replace(result, settings=SeparationSettings(all_microphones=every)).save(tmp_path)
+    replace(result, separator=replace(result.separator, all_microphones=every)).save(tmp_path)
     names = ["source_01.wav", "source_02.wav", "residual.wav"]
     total = sum(soundfile.read(tmp_path / name, always_2d=True)[0] for name in names)
     report = json.loads((tmp_path / "report.json").read_text())
