@@ -9,6 +9,7 @@ _LISTED = (
     "pca:Pca",
     "pca:Mca",
     "room:Room",
+    "sobi:Sobi",
 )
 """Of those that suit a recording, `auto` takes the last."""
 
