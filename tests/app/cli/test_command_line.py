@@ -148,7 +148,7 @@ def test_a_long_job_shows_a_bar_on_standard_error(capsys, monkeypatch):
     assert (output.out, "Working  50%" in output.err) == ("", True)
 
 
-@pytest.mark.parametrize("command", sorted(commands().keys() - {"self-test", "add-to-menu"}))
+@pytest.mark.parametrize("command", sorted(commands().keys() - {"self-test", "add-to-menu", "race"}))
 def test_every_command_passes_the_reading_flags_on(command, capsys):
     given = {"batch": ".", "regress": "left.wav --target 1", "clean": "left.wav --remove 1"}
     assert unbraid(f"{command} {given.get(command, 'left.wav')} --span 50-60 -o out") == 2
