@@ -11,7 +11,7 @@ from unbraid.data.arrays import Array
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job
-from unbraid.dsp.sir import Scores
+from unbraid.dsp.sir import ratio_db
 from unbraid.dynamics.potential import Landscape
 from unbraid.separation.judging.measures import SignalToInterference, check_truth
 from unbraid.separation.methods.settings import SharedSettings
@@ -102,4 +102,6 @@ def _against_truth(mixture: Mixture, truth: Mixture, space: Spectrum) -> Callabl
 def _against_axes(variances: Array, minor: bool, frame: Array) -> float:
     """The mean SIR when the true sources are the exact components, each wanted in its own output."""
     powers = (variances[:, np.newaxis] * frame**2)[:: -1 if minor else 1]
-    return float(Scores.of(powers.T, source=np.arange(frame.shape[1])).sir.mean())
+    wanted = powers.diagonal().copy()
+    np.fill_diagonal(powers, 0)
+    return float(ratio_db(wanted, powers.sum(axis=0)).sum()) / len(wanted)

@@ -14,21 +14,25 @@ class Scores:
     """One entry for each output."""
 
     source: Array
-    """Which true source is strongest in it, or is wanted in it."""
+    """Which true source is strongest in it."""
     sir: Array
     """That source's power over the other true sources', in dB."""
     sdr: Array
     """That source's power over all else in the output, noise included, in dB."""
 
     @classmethod
-    def of(cls, powers: Array, noise: Array | float = 0.0, source: Array | None = None) -> "Scores":
+    def of(cls, powers: Array, noise: Array | float = 0.0) -> "Scores":
         """From the true sources' powers in the outputs (outputs x sources), and what is left of each output.
 
-        Each output is matched with its strongest source, unless `source` says which is wanted in it.
+        Each output is matched with its strongest source.
         """
-        source = powers.argmax(axis=1) if source is None else source
+        source = powers.argmax(axis=1)
         is_wanted = np.arange(powers.shape[1]) == source[:, np.newaxis]
         wanted, others = powers[is_wanted], powers.sum(axis=1, where=~is_wanted)
-        least = wanted * 10 ** (-SIR_LIMIT_DB / 10)
-        sir, sdr = 10 * np.log10(wanted / np.maximum([others, others + noise], least))
-        return cls(source, sir.clip(-SIR_LIMIT_DB), sdr.clip(-SIR_LIMIT_DB))
+        return cls(source, ratio_db(wanted, others), ratio_db(wanted, others + noise))
+
+
+def ratio_db(wanted: Array, unwanted: Array) -> Array:
+    """Of powers, and within `SIR_LIMIT_DB` either way."""
+    least = wanted * 10 ** (-SIR_LIMIT_DB / 10)
+    return np.asarray(np.maximum(10 * np.log10(wanted / np.maximum(unwanted, least)), -SIR_LIMIT_DB))

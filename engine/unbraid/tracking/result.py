@@ -147,7 +147,8 @@ class TrackingResult(TaskResult):
         for name, plot in plots_for(self.stream, self.settings, self.knows_truth).items():
             names = [each for each in traces_in(name) if each in traces]
             ys = np.array([traces[each] for each in names])
-            charts.append(Chart(plot.title, traces["time"], ys, names, x_label, plot.y_label, plot.log))
+            legend = [each.replace("_", " ") for each in names if each != name]
+            charts.append(Chart(plot.title, traces["time"], ys, legend, x_label, plot.y_label, plot.log))
         return [self._last_outputs(), *charts]
 
     def _last_outputs(self) -> Channels:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from unbraid.dsp.sir import SIR_LIMIT_DB, Scores
+from unbraid.dsp.sir import SIR_LIMIT_DB, Scores, ratio_db
 
 
 def test_a_known_leak_and_noise_give_their_ratios():
@@ -12,7 +12,7 @@ def test_a_known_leak_and_noise_give_their_ratios():
 
 
 def test_a_wanted_source_may_be_the_fainter():
-    assert Scores.of(np.array([[1.0, 100], [1, 10]]), source=np.arange(2)).sir == pytest.approx([-20, 10])
+    assert ratio_db(np.array([1.0, 10]), np.array([100, 1])) == pytest.approx([-20, 10])
 
 
 def test_a_tiny_leak_is_not_lost_in_rounding():
@@ -20,5 +20,4 @@ def test_a_tiny_leak_is_not_lost_in_rounding():
 
 
 def test_ratios_are_limited_both_ways():
-    scores = Scores.of(np.array([[1, 0], [1, 1e-30]]), source=np.arange(2))
-    assert scores.sir == pytest.approx([SIR_LIMIT_DB, -SIR_LIMIT_DB])
+    assert ratio_db(np.array([1, 1e-30]), np.array([0, 1])) == pytest.approx([SIR_LIMIT_DB, -SIR_LIMIT_DB])
