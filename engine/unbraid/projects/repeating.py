@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any
 
 import unbraid
 from unbraid.data.errors import InputError
@@ -47,7 +47,7 @@ def as_python(entry: Entry) -> str:
     for role, paths in recipe.further_files.items():
         lines.append(_call(f"{role} = unbraid.load", paths, recipe.reading.of_time.changed))
         options[role] = _Code(role)
-    data = _Code("*data" if get_origin(load.return_annotation) is tuple else "data")
+    data = _Code("*data" if str(load.return_annotation).startswith("tuple[") else "data")
     lines.append(
         _call(f"result = unbraid.{recipe.task}", [data], taken_by(perform) | recipe.settings.changed)
     )

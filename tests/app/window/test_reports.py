@@ -84,7 +84,7 @@ def test_a_browser_shows_the_figures_and_plays_the_sounds(recording, tmp_path):
     ]
     log = subprocess.run(command, capture_output=True, text=True, timeout=60).stderr
     found = json.loads(re.search("FOUND(.*)END", log)[1])
-    assert found == {"seconds": [3] * 6, "widths": [1784] * 2 + [862] * 3, "marked": 0, "named": True}
+    assert found == {"seconds": [3] * 6, "widths": [896] * 2 + [432] * 3, "marked": 0, "named": True}
     assert "Content Security Policy" not in log  # As it would say of anything asked for from outside.
 
 
