@@ -19,6 +19,7 @@ from zipfile import ZipFile
 
 import numpy as np
 import psutil
+from unbraid.projects.recipe import Recipe
 
 import unbraid
 from unbraid.cleaning.edits import Edits
@@ -26,7 +27,6 @@ from unbraid.data.mixture import Annotation, Mixture
 from unbraid.data.progress import finish
 from unbraid.data.selection import parse_channels, parse_spans
 from unbraid.projects.project import Project
-from unbraid.projects.recipe import Recipe
 from unbraid.projects.repeating import as_command, as_python
 from unbraid.projects.work import Work
 from unbraid.regression.model import load_model

@@ -17,7 +17,9 @@ def test_every_parameter_is_named_and_described(name):
     if name == "InputError":
         return
     text, parameters = inspect.getdoc(public), inspect.signature(public).parameters.values()
-    described = {word for line in re.findall(r"^(\S.*?)(?: :.*)?$", text, re.M) for word in re.split(r"[*, ]+", line)}
+    described = {
+        word for line in re.findall(r"^(\S.*?)(?: :.*)?$", text, re.M) for word in re.split(r"[*, ]+", line)
+    }
     assert re.search(r"^(Parameters|Attributes)\n-+$", text, re.M)
     assert "{settings}" not in text
     assert [each.name for each in parameters if each.name not in described and each.name[0] != "_"] == []

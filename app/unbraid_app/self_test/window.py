@@ -16,6 +16,7 @@ from unbraid_app.self_test import Checks, expect
 from unbraid_app.window.launch import open_window
 from unbraid_app.window.shell import Shell
 from unbraid_app.window.tab import Demo
+from unbraid_app.window.tabs import TABS
 from unbraid_app.window.worker import Worker
 
 _PATIENCE_SECONDS = 180

@@ -17,7 +17,9 @@ _LANE_MM, _AXIS_MM, _PICTURE_ROW_MM = 14, 10, 66
 def drawings_of(plots: Sequence[Canvas]) -> list[Drawing]:
     """A page has its inputs first, but a report its outputs."""
     drawings = [_drawing(plot) for plot in plots]
-    return [each for each in reversed(drawings) if each.signals] + [each for each in drawings if not each.signals]
+    return [each for each in reversed(drawings) if each.signals] + [
+        each for each in drawings if not each.signals
+    ]
 
 
 def _drawing(plot: Canvas) -> Drawing:

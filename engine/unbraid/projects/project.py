@@ -23,6 +23,7 @@ from unbraid.projects.input_files import InputFile, InputLost, copy_input
 from unbraid.projects.packing import pack, unpack
 from unbraid.projects.work import Work
 from unbraid.tasks.listing import task_named
+from unbraid.tasks.recipe import Recipe
 from unbraid.tasks.task import Inputs
 
 
@@ -74,7 +75,9 @@ class Project:
         shapes = {
             role: list(each.data.shape) for role, each in work.inputs.items() if not isinstance(each, Stream)
         }
-        result = self._store({"shapes": shapes, "result": state_of(work.result)}, work.inputs, recipe.paths)
+        result = self._store(
+            {"shapes": shapes, "result": state_of(work.result)}, work.inputs, _named_files(recipe)
+        )
         entry = Entry(
             id=work.id,
             title=work.title,
@@ -119,7 +122,7 @@ class Project:
         if origin != _origin(entry):
             inputs = (yield from task.read(entry.recipe)) if entry.files else self._held(entry)
         yield Progress("Opening the run", 0)
-        with self._loading(entry.result, inputs, entry.recipe.paths) as kept:
+        with self._loading(entry.result, inputs, _named_files(entry.recipe)) as kept:
             if any(inputs[role].data.shape != tuple(shape) for role, shape in kept["shapes"].items()):
                 raise InputError(f"{entry.title}: it is no longer read as it was for this run. Run it again.")
             result = kept["result"] and task.result_type().from_state(kept["result"])
@@ -240,6 +243,11 @@ class Project:
             yield scratch
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _named_files(recipe: Recipe) -> list[Path]:
+    """A pack refers to these by their places, so that they can move."""
+    return [*recipe.paths, *recipe.models.values()]
 
 
 def _origin(entry: Entry) -> object:

@@ -18,7 +18,20 @@ from unbraid.views.signals import Signals
 from unbraid.views.waveforms import exact_waveforms
 
 _MOST_LANES, _MOST_PICTURES, _MOST_LETTERS = 16, 12, 20
-_COLOURS = ("#1668b8", "#d1620a", "#1f8a5b", "#a03fa8", "#b8332f", "#7a6a10", "#0e8f9c", "#d4568f", "#5b4fd6", "#6fa31b", "#8a5a3c", "#5a6572")
+_COLOURS = (
+    "#1668b8",
+    "#d1620a",
+    "#1f8a5b",
+    "#a03fa8",
+    "#b8332f",
+    "#7a6a10",
+    "#0e8f9c",
+    "#d4568f",
+    "#5b4fd6",
+    "#6fa31b",
+    "#8a5a3c",
+    "#5a6572",
+)
 _WIDE, _NARROW, _LANE = 896, 432, 52
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from unbraid_app.window.tabs import TABS
 from unbraid_app.window.widgets.inputs import InputSummary
 from unbraid_app.window.widgets.reading_dialog import ReadingDialog
 

@@ -83,7 +83,7 @@ def test_saved_again_it_keeps_each_run_and_its_command_works(tmp_path, name):
     again = finish(Project.opening(first.path, tmp_path / "b"))
     for id, entry in first.entries.items():
         work = finish(again.reopening(id))
-        assert work.headline == entry.headline or entry.recipe.task == "clean"
+        assert work.headline == entry.headline
         if work.recipe.files and not work.recipe.models:
             for line in as_command(again.entries[id], powershell=False).splitlines():
                 assert main(shlex.split(line)[1:]) == 0, line

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from unbraid_app.window.shell import Shell
 from unbraid_app.window.tab import Page, Tab
+from unbraid_app.window.tabs import TABS
 
 
 class EchoPage(Page):

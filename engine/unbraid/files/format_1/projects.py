@@ -9,8 +9,8 @@ from unbraid.data.mixture import Mixture
 from unbraid.data.state import State, from_fields
 
 _OF_ICA, _OF_ROOMS = "model refine contrast extract", "quick window microphone all_microphones"
-_IGNORED_BY = {"ica": _OF_ROOMS, "room": f"{_OF_ICA} screen region"} | dict.fromkeys(
-    ("pca", "mca"), f"{_OF_ICA} {_OF_ROOMS} screen"
+_IGNORED_BY = {"ica": _OF_ROOMS, "room": f"{_OF_ICA} region mosaic"} | dict.fromkeys(
+    ("pca", "mca"), f"{_OF_ICA} {_OF_ROOMS}"
 )
 _MEASURES = ("step", "seconds", "kinetic", "potential", "heat", "orthonormality", "gradient", "sir")
 
@@ -35,7 +35,7 @@ def pack(tree: State, decode: Callable[[Any], Any], records: list[Any]) -> Any:
     if isinstance(value := decode(tree["value"]), Mixture):
         return value
     inputs = {role: decode({"input": role}) for role in value["shapes"]}
-    return value | {"result": _result(value["result"], inputs)}
+    return value | {"result": _result(value["result"], inputs, decode)}
 
 
 def _without_tuples(tree: Any) -> Any:
@@ -45,7 +45,7 @@ def _without_tuples(tree: Any) -> Any:
     return [_without_tuples(each) for each in tree] if isinstance(tree, list) else tree
 
 
-def _result(kept: State, inputs: State) -> Any:
+def _result(kept: State, inputs: State, decode: Callable[[Any], Any]) -> Any:
     """What a page kept beside its result is now part of that. Marks on their own have no result."""
     match kept:
         case {"separation": found, "replay": replay, "stability": stability}:
@@ -56,7 +56,7 @@ def _result(kept: State, inputs: State) -> Any:
             added = {"separator": _separator(found), "replay": steps, "stability": stability}
             return found | added | {"truth": inputs.get("truth")}
         case {"applied": applied}:
-            return {"separator": _separator(applied), "findings": applied["findings"]}
+            return applied | {"separator": _separator(applied), "saved_model": decode({"file": -1})}
         case {"tracking": found, "frame": frame, "start": start}:
             return found | {"layers": found["films"], "last_frame": frame, "start": start}
         case {"regression": found, "comparison": comparison, "model": model}:
