@@ -7,7 +7,7 @@ steps apart, with `frames_at` and `frame_spectra`.
 from functools import lru_cache
 
 import numpy as np
-from scipy import fft
+import scipy  # It loads its FFT on first use, which the window need not wait for.
 
 from unbraid.data.arrays import Array, stretch
 
@@ -54,12 +54,12 @@ def centred(frames: Array) -> Array:
 def frame_spectra(frames: Array, taper: Array | None = None, *, overwrite: bool = False) -> Array:
     """Along the last axis, from 0 Hz to half the rate. The taper is a periodic Hann window unless given."""
     taper = _hann(frames.shape[-1]) if taper is None else taper
-    return np.asarray(fft.rfft(np.multiply(frames, taper, out=frames if overwrite else None)))
+    return np.asarray(scipy.fft.rfft(np.multiply(frames, taper, out=frames if overwrite else None)))
 
 
 def tapered_frames(spectra: Array, window: int) -> Array:
     """Channels x frames x samples, from bins x channels x frames. Bins missing at the top are taken as zero."""
-    return np.asarray(fft.irfft(np.ascontiguousarray(spectra.transpose(1, 2, 0)), window))
+    return np.asarray(scipy.fft.irfft(np.ascontiguousarray(spectra.transpose(1, 2, 0)), window))
 
 
 def power(spectra: Array) -> Array:
