@@ -117,7 +117,7 @@ def check_numbers(page):
         data = page.mixture.data[:, used]
         assert (abs(result.mean[used] - data.mean(axis=0)) <= data.std(axis=0)).all(), "another's result"
     elif page.task == "track" and result.is_complete:
-        assert result.outputs.rows == page.work.inputs["stream"].samples, "another's result"
+        assert len(result.outputs) == page.work.inputs["stream"].samples, "another's result"
 
 
 class RandomUser:
@@ -164,9 +164,8 @@ class RandomUser:
                     "another's result"
                 )
             check_numbers(page)
-        self.checked += bool(
-            getattr(getattr(self.shell.host.page, "pane", self.shell.host.page), "outcome", 0)
-        )
+        page = self.shell.host.page
+        self.checked += bool(getattr(getattr(page, "pane", page), "result", None))
 
     def open(self):
         self.shell.open_files(self._some_files())
