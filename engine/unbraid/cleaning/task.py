@@ -52,9 +52,8 @@ class CleanTask(Task["CleaningResult"]):
     def saving_to(self, destination: Destination) -> Iterator[None]:
         from unbraid.cleaning.result import guarding
 
-        self.result_type().check_saving(
-            guarding(self.inputs["mixture"], self.options.saved_model), destination
-        )
+        origin = guarding(self.inputs["mixture"], self.options.saved_model)
+        self.result_type().check_saving(origin, destination)
         self._may_spend = not destination.report  # A report shows the recording as it was, too.
         yield
 
@@ -63,15 +62,12 @@ class CleanTask(Task["CleaningResult"]):
         from unbraid.cleaning.segments import Segments
         from unbraid.cleaning.suggestions import suggesting
 
-        mixture, options = self.inputs["mixture"], self.options
-        if options.saved_model and self.settings.changed:
+        mixture, options, model = self.inputs["mixture"], self.options, self.options.saved_model
+        if model and self.settings.changed:
             raise InputError("--model takes the place of a fit, so the settings of a fit cannot go with it.")
-        options.numbered(
-            max(mixture.channels, self.settings.n_components or 0)
-        )  # A mistake need not wait for the fit.
-        found = (
-            yield from applying_model(options.saved_model, mixture) if options.saved_model else self._fit()
-        )
+        most = max(mixture.channels, self.settings.n_components or 0)
+        options.numbered(most)  # A mistake need not wait for the fit.
+        found = yield from applying_model(model, mixture) if model else self._fit()
         separator, kinds = found.separator, options.kinds
         if kinds or options.remove is None:
             every = yield from suggesting(separator, (yield from Segments.of(separator)), options.reference)
@@ -129,13 +125,15 @@ def clean(
     >>> [path.name for path in result.save("clean.edf")]
     ['clean.edf']
     """
+    from unbraid.compute.threads import single_threaded_blas
     from unbraid.data.mixture import as_mixture
 
     listed = remove if isinstance(remove, Iterable) and not isinstance(remove, str) else [remove]
     items = [each for each in listed if each is not None]
     text = None if remove is None else ",".join(each for each in items if isinstance(each, str))
     options = {"remove": text, "reference": reference, "saved_model": saved_model and Path(saved_model)}
-    result = CleanTask.call({"mixture": as_mixture(data)}, settings | options)
+    with single_threaded_blas:
+        result = CleanTask.call({"mixture": as_mixture(data)}, settings | options)
     if places := [each for each in items if not isinstance(each, str)]:
         return replace(result, removed=result.separator.checked([*places, *(result.removed or ())]))
     return result

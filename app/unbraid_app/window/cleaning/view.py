@@ -91,7 +91,7 @@ class CleaningView(QObject):
         self.suggestions.reference.activated.connect(self._examine)
 
     def behind(self, data: QWidget, traces: QWidget) -> tuple[QLayout, QLayout]:
-        """The page's upper and lower separator, each stacked on the one that takes its place."""
+        """The page's upper and lower parts, each stacked on the one that takes its place."""
         for pair in ((data, self.browser), (traces, self._below)):
             self._stacks.append(stack := QStackedLayout())
             for part in pair:

@@ -1,7 +1,7 @@
 """The Separate task."""
 
 from unbraid.demos.catalogue import DEMOS
-from unbraid_app.window.tab import FileKind, Opener, Page, Tab
+from unbraid_app.window.tab import FileKind, Opener, Tab
 
 SEPARATE = Tab(
     title="Separate",
