@@ -18,7 +18,7 @@ from unbraid.views.signals import Signals
 
 @dataclass(frozen=True)
 class SmoothingSettings(SettingsRecord):
-    width: int = setting(5, label="Width", flag="--width", limits=(1, 999), help="The samples to average.")
+    width: int = setting(5, limits=(1, 999), help="The samples to average.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,11 +52,8 @@ class SmoothingResult(TaskResult):
 
 
 class SmoothTask(Task[SmoothingResult]):
+    result = "smoothing:SmoothingResult"
     settings = SmoothingSettings()
-
-    @staticmethod
-    def result_type():
-        return SmoothingResult
 
     def steps(self):
         mixture, width, channels = self.inputs["mixture"], self.settings.width, []

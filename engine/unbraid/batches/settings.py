@@ -13,20 +13,15 @@ class BatchSettings(SettingsRecord):
     pattern: str = setting(
         "*",
         label="Names",
-        flag="--pattern",
         help="Take only the files whose names match, such as *.edf or night-*. Letter case does not matter.",
     )
     subfolders: Subfolders = setting(
         "skip",
-        label="Subfolders",
-        flag="--subfolders",
         help="search also takes the files in subfolders. join takes each subfolder as one mixture instead, such "
         "as the pictures of one scene or one file for each microphone.",
     )
     at_once: int | None = setting(
         None,
-        label="At once",
-        flag="--at-once",
         limits=(1, 1024),
         help="How many files to work on at a time. By default one for each core, and fewer if they are huge.",
     )

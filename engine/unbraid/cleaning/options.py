@@ -14,22 +14,17 @@ KINDS = ("eye", "heart", "hum", "muscle", "reference")
 class CleaningOptions(SettingsRecord):
     remove: str | None = setting(
         None,
-        label="Remove",
-        flag="--remove",
         metavar="LIST",
         help="Components from 1, such as 1,4 or 5-8, or all those suggested as eye, heart, hum, muscle or "
         "reference. Without this, the suggestions are listed and nothing is saved.",
     )
     reference: str | None = setting(
         None,
-        label="Reference",
-        flag="--reference",
         metavar="CHANNEL",
         help="Also suggest what is like this channel.",
     )
     saved_model: Path | None = setting(
         None,
-        label="Saved model",
         flag="--model",
         help="A model.npz from `unbraid separate`, to use in place of a new fit. Channels are matched by name.",
     )

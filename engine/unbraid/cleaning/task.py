@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 
 class CleanTask(Task["CleaningResult"]):
+    result = "unbraid.cleaning.result:CleaningResult"
     settings, options = SeparationSettings(), CleaningOptions()
     files = "The recording."
     formats, usual_format = RECORDING_FORMATS, "the input's own"
@@ -32,12 +33,6 @@ class CleanTask(Task["CleaningResult"]):
     warm_up = SeparateTask.warm_up
 
     _may_spend = False
-
-    @staticmethod
-    def result_type() -> type[CleaningResult]:
-        from unbraid.cleaning.result import CleaningResult
-
-        return CleaningResult
 
     @classmethod
     def check_recipe(cls, recipe: Recipe, is_saved: bool) -> None:

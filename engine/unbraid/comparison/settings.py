@@ -18,29 +18,19 @@ LIVE_SETTINGS = ("mass", "friction", "step")
 class ComparisonSettings(SettingsRecord):
     potential: PotentialName = setting(
         "ica",
-        label="Potential",
-        flag="--potential",
         help="What the rules minimise. ica (log cosh) and kurtosis find independent sources; most and least find "
         "peaky or flat ones; pca finds the strongest directions and mca the weakest.",
     )
     mass: float = setting(
         1.0,
-        label="Mass",
-        flag="--mass",
         limits=(0.001, 1000),
         help="How slowly a force moves W. At 1, the stiffest swing takes about 6 units of time.",
     )
     friction: float = setting(
-        0.5,
-        label="Friction",
-        flag="--friction",
-        limits=(0, 1000),
-        help="The rate at which a body loses speed. At 0 it swings for ever.",
+        0.5, limits=(0, 1000), help="The rate at which a body loses speed. At 0 it swings for ever."
     )
     step: float = setting(
         0.4,
-        label="Step",
-        flag="--step",
         limits=(0.0001, 1000),
         help="The time that one step covers. Longer steps arrive sooner, until the rule becomes unstable.",
     )
@@ -55,7 +45,6 @@ class ComparisonSettings(SettingsRecord):
     tol: float = setting(
         1e-5,
         label="Tolerance",
-        flag="--tol",
         advanced=True,
         limits=(0, 1),
         help="A rule has settled when it is about this many radians from rest at a minimum.",
@@ -63,7 +52,6 @@ class ComparisonSettings(SettingsRecord):
     max_steps: int = setting(
         1000,
         label="Step limit",
-        flag="--max-steps",
         advanced=True,
         limits=(1, 100_000),
         help="Each rule stops after this many steps even if it has not settled.",
@@ -81,12 +69,9 @@ class ComparisonSettings(SettingsRecord):
 @dataclass(frozen=True)
 class ComparisonOptions(SettingsRecord):
     rules: Names = setting(
-        USUAL_RULES,
-        label="Rules",
-        flag="--rules",
-        help=f"Any of {', '.join(RULES)}; or all. Default: {', '.join(USUAL_RULES)}.",
+        USUAL_RULES, help=f"Any of {', '.join(RULES)}; or all. Default: {', '.join(USUAL_RULES)}."
     )
-    truth: Files = setting((), label="True sources", flag="--truth", help="The true sources, if known.")
+    truth: Files = setting((), label="True sources", help="The true sources, if known.")
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", read_rules(self.rules))

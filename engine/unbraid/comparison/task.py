@@ -26,6 +26,7 @@ _STEERED = "It was steered on the way, and a repeat keeps the mass, friction and
 class CompareTask(Task["Comparison"]):
     """Its snapshots are `Comparison`s too."""
 
+    result = "unbraid.comparison.result:Comparison"
     settings = ComparisonSettings()
     options = ComparisonOptions()
 
@@ -34,12 +35,6 @@ class CompareTask(Task["Comparison"]):
     """Seconds to wait before each round. Another thread may set it, and call `tune`, during a run."""
     _tuned: ComparisonSettings | None = None
     _latest: Comparison
-
-    @staticmethod
-    def result_type() -> type[Comparison]:
-        from unbraid.comparison.result import Comparison
-
-        return Comparison
 
     def check(self, destination: Destination) -> list[str]:
         from unbraid.comparison.result import FILE_NAMES

@@ -4,7 +4,7 @@ import inspect
 import re
 import textwrap
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from functools import cache
 from numbers import Integral, Real
 from operator import attrgetter
@@ -59,14 +59,14 @@ class Setting:
 def setting(
     default: Any,
     *,
-    label: str,
     help: str,
-    flag: str,
+    label: str = "",
+    flag: str = "",
     advanced: bool = False,
     limits: tuple[float, float] | None = None,
     metavar: str = "",
 ) -> Any:
-    """Declare a field of a `SettingsRecord`."""
+    """Declare a field of a `SettingsRecord`. By default its label and its flag follow from its name."""
     words = {"label": label, "help": help, "flag": flag, "metavar": metavar}
     return field(default=default, metadata=words | {"advanced": advanced, "limits": limits})
 
@@ -108,10 +108,7 @@ class SettingsRecord:
     @cache
     def declared(cls) -> tuple[Setting, ...]:
         hints = get_type_hints(cls)
-        return tuple(
-            Setting(item.name, default=item.default, **_read_hint(hints[item.name]), **item.metadata)
-            for item in fields(cls)
-        )
+        return tuple(_declared(item, hints[item.name]) for item in fields(cls))
 
 
 def takes_settings(*records: type[SettingsRecord], rest: bool = False) -> Callable[[Documented], Documented]:
@@ -141,9 +138,10 @@ def takes_settings(*records: type[SettingsRecord], rest: bool = False) -> Callab
     return document
 
 
-def _read_hint(hint: Any) -> dict[str, Any]:
-    if type(None) in get_args(hint):
-        hint = get_args(hint)[0]
-    if get_origin(hint) is Literal:
-        return {"type": str, "choices": get_args(hint)}
-    return {"type": hint, "choices": ()}
+def _declared(item: Field[Any], hint: Any) -> Setting:
+    hint = get_args(hint)[0] if type(None) in get_args(hint) else hint
+    kind, choices = (str, get_args(hint)) if get_origin(hint) is Literal else (hint, ())
+    given = dict(item.metadata)
+    given["label"] = given["label"] or item.name.replace("_", " ").capitalize()
+    given["flag"] = given["flag"] or f"--{item.name.replace('_', '-')}"
+    return Setting(item.name, kind, item.default, choices, **given)

@@ -12,41 +12,27 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class ReadingSettings(SettingsRecord):
     variable: str | None = setting(
-        None,
-        label="Variable",
-        flag="--variable",
-        help="Which array of a MAT or NPZ file to read. By default, the largest.",
+        None, help="Which array of a MAT or NPZ file to read. By default, the largest."
     )
     swap_axes: bool = setting(
-        False,
-        label="Swap axes",
-        flag="--swap-axes",
-        help="Take what was read as channels for samples, and the samples for channels.",
+        False, help="Take what was read as channels for samples, and the samples for channels."
     )
     rate: float | None = setting(
         None,
         label="Rate (Hz)",
-        flag="--rate",
         limits=(1e-9, 1e12),
         help="Samples a second, in place of what the file says. Nothing is resampled.",
     )
     channels: str | None = setting(
         None,
-        label="Channels",
-        flag="--channels",
         help="The channels to use, by name or number, such as Fp1,Fp2,5-8. Cleaning keeps the others unchanged.",
     )
     span: str | None = setting(
         None,
-        label="Span",
-        flag="--span",
         help="The part to read, in seconds (in samples if there is no rate), such as 10-62.5 or 1:30-end.",
     )
     positions: str | None = setting(
-        None,
-        label="Positions",
-        flag="--positions",
-        help="A file of electrode positions. By default, those in the recording or of standard names.",
+        None, help="A file of electrode positions. By default, those in the recording or of standard names."
     )
 
     @property

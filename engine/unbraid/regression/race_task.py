@@ -13,13 +13,8 @@ if TYPE_CHECKING:
 
 
 class RaceTask(Task["RaceResult"]):
+    result = "unbraid.regression.race:RaceResult"
     settings, files = RaceSettings(), ""
-
-    @staticmethod
-    def result_type() -> type[RaceResult]:
-        from unbraid.regression.race import RaceResult
-
-        return RaceResult
 
     def steps(self) -> Steps[RaceResult]:
         from unbraid.regression.race import run_race

@@ -13,44 +13,30 @@ Constraint = Literal["auto", "simplex", "none"]
 class RegressionSettings(SettingsRecord):
     method: Method = setting(
         "auto",
-        label="Method",
-        flag="--method",
         help="auto needs no step size. gg (geometric gradient), eg (exponentiated gradient) and sg (projected "
         "gradient) learn a blend; lms, nlms and rls learn free weights.",
     )
     constraint: Constraint = setting(
         "auto",
-        label="Constraint",
-        flag="--constraint",
         help="simplex keeps the weights a blend, at least 0 and summing to 1; none leaves them free; auto goes "
         "by the method, and the auto method tries both.",
     )
     step: float | None = setting(
         None,
-        label="Step",
-        flag="--step",
         advanced=True,
         limits=(0, 10**30),
         help="How far each row moves the weights; for gg at most 1. By default it suits the data's scale.",
     )
     implicit: bool = setting(
-        False,
-        label="Implicit",
-        flag="--implicit",
-        advanced=True,
-        help="Take implicit steps, which are stable at any size (gg, lms and nlms).",
+        False, advanced=True, help="Take implicit steps, which are stable at any size (gg, lms and nlms)."
     )
     intercept: bool = setting(
         False,
-        label="Intercept",
-        flag="--intercept",
         advanced=True,
         help="Also learn a constant, where the weights are free. The auto method always does.",
     )
     forgetting: float = setting(
         0.999,
-        label="Forgetting",
-        flag="--forgetting",
         advanced=True,
         limits=(0.5, 1),
         help="For rls, the share of its memory that it keeps at each row.",
@@ -61,8 +47,6 @@ class RegressionSettings(SettingsRecord):
 class ProportionSettings(SettingsRecord):
     baseline: Literal["auto", "constant", "none"] = setting(
         "auto",
-        label="Baseline",
-        flag="--baseline",
         help="Whether each measurement sits on a constant of its own. auto allows one except in pictures.",
     )
 
@@ -72,14 +56,11 @@ class EchoSettings(SettingsRecord):
     length: float = setting(
         200.0,
         label="Length (ms)",
-        flag="--length",
         limits=(1, 2000),
         help="How long the echo rings, which sets the number of the filter's taps.",
     )
     alignment: Literal["auto", "none"] = setting(
         "auto",
-        label="Alignment",
-        flag="--alignment",
         advanced=True,
         help="auto finds and corrects the delay between the files, and the drift between their clocks.",
     )
@@ -88,22 +69,17 @@ class EchoSettings(SettingsRecord):
 @dataclass(frozen=True)
 class RaceSettings(SettingsRecord):
     truth: Literal["sparse", "dense"] = setting(
-        "sparse", label="Truth", flag="--truth", help="Whether 3 of the 20 true weights are above 0, or all."
+        "sparse", help="Whether 3 of the 20 true weights are above 0, or all."
     )
     trials: int = setting(
         100,
-        label="Trials",
-        flag="--trials",
         limits=(1, 1_000_000),
         help="Each target is the mean of this many draws from the true weights. Fewer mean more noise.",
     )
     excess: float = setting(
         0.05,
         label="Steady error",
-        flag="--excess",
         limits=(0.005, 1),
         help="Each step is tuned until the squared error settles this share of the noise above the noise.",
     )
-    seed: int = setting(
-        0, label="Seed", flag="--seed", advanced=True, limits=(0, 2**31 - 1), help="Chooses the random data."
-    )
+    seed: int = setting(0, advanced=True, limits=(0, 2**31 - 1), help="Chooses the random data.")

@@ -32,32 +32,19 @@ _NO_TARGET = "--target is required: name the column to predict."
 class RegressOptions(SettingsRecord):
     target: str | None = setting(
         None,
-        label="Target",
-        flag="--target",
         metavar="COLUMN",
         help="The column to predict, by name or number. It is required unless a model names it.",
     )
-    inputs: Names | None = setting(
-        None, label="Inputs", flag="--inputs", help="The columns to use. Default: all others."
-    )
-    model: Path | None = setting(
-        None, label="Model", flag="--model", help="Carry on from an earlier model.npz."
-    )
-    compare: bool = setting(
-        False, label="Compare", flag="--compare", help="Also run every method, for comparison.csv."
-    )
+    inputs: Names | None = setting(None, help="The columns to use. Default: all others.")
+    model: Path | None = setting(None, help="Carry on from an earlier model.npz.")
+    compare: bool = setting(False, help="Also run every method, for comparison.csv.")
 
 
 class RegressTask(Task["RegressionResult"]):
+    result = "unbraid.regression.result:RegressionResult"
     settings, options = RegressionSettings(), RegressOptions()
     files = "A table, or several side by side."
     _pass: RegressionPass | None = None
-
-    @staticmethod
-    def result_type() -> type[RegressionResult]:
-        from unbraid.regression.result import RegressionResult
-
-        return RegressionResult
 
     @classmethod
     def warm_up(cls) -> Job[None]:

@@ -28,12 +28,9 @@ _SECONDS_BETWEEN_REPORTS = 0.02  # a small fit would feel one at every step
 
 @dataclass(frozen=True)
 class SeparationOptions(SettingsRecord):
-    truth: Files = setting((), label="True sources", flag="--truth", help="The true sources, if known.")
+    truth: Files = setting((), label="True sources", help="The true sources, if known.")
     stability: bool = setting(
-        False,
-        label="Check stability",
-        flag="--stability",
-        help="Also check that each source comes back from resampled data.",
+        False, label="Check stability", help="Also check that each source comes back from resampled data."
     )
     flips: Places = setting(
         frozenset(), label="Flip", flag="--flip", help="Sources to turn upside down, such as 1,4."
@@ -47,6 +44,7 @@ class SeparationOptions(SettingsRecord):
 
 
 class SeparateTask(Task["Result"]):
+    result = "unbraid.separation.result:Result"
     settings = SeparationSettings()
     options = SeparationOptions()
     formats = ALL_FORMATS
@@ -58,12 +56,6 @@ class SeparateTask(Task["Result"]):
     def __init__(self, inputs: Inputs, settings: SettingsRecord, options: SettingsRecord) -> None:
         settings.check_use()
         super().__init__(inputs, settings, options)
-
-    @staticmethod
-    def result_type() -> type[Result]:
-        from unbraid.separation.result import Result
-
-        return Result
 
     @classmethod
     def warm_up(cls) -> Job[None]:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from unbraid.data.progress import Job, finish
@@ -26,6 +27,8 @@ Steps = Generator[Any, None, AnyResult]
 class Task(ABC, Generic[AnyResult]):
     """The class declares a job, and an instance is one run of it. Nothing slow happens but through `steps`."""
 
+    result: ClassVar[str]
+    """Where its `TaskResult` is."""
     settings: Any = SettingsRecord()
     """How the job is done. The class holds the defaults."""
     options: Any = SettingsRecord()
@@ -49,9 +52,10 @@ class Task(ABC, Generic[AnyResult]):
     def __init__(self, inputs: Inputs, settings: SettingsRecord, options: SettingsRecord) -> None:
         self.inputs, self.settings, self.options = inputs, settings, options
 
-    @staticmethod
-    @abstractmethod
-    def result_type() -> type[AnyResult]: ...
+    @classmethod
+    def result_type(cls) -> type[AnyResult]:
+        kind: type[AnyResult] = resolve_name(cls.result)
+        return kind
 
     @abstractmethod
     def steps(self) -> Steps[AnyResult]: ...

@@ -16,8 +16,6 @@ ICA_MEMORY = 4000
 class TrackingSettings(SettingsRecord):
     method: Method = setting(
         "rigid",
-        label="Method",
-        flag="--method",
         help="rigid follows the strongest directions and tunes itself; ica follows independent sources; svd "
         "follows what two groups of channels share. oja, opast, fapi and grouse are classic subspace trackers.",
     )
@@ -32,14 +30,11 @@ class TrackingSettings(SettingsRecord):
     minor: bool = setting(
         False,
         label="Weakest",
-        flag="--minor",
         advanced=True,
         help="Follow the weakest directions instead of the strongest (rigid and oja only).",
     )
     memory: int | None = setting(
         None,
-        label="Memory",
-        flag="--memory",
         advanced=True,
         limits=(2, 1_000_000_000),
         help="How many samples the tracker remembers: the forgetting factor is 1 - 1/memory. By default "
@@ -48,7 +43,6 @@ class TrackingSettings(SettingsRecord):
     split: int | None = setting(
         None,
         label="First group",
-        flag="--split",
         advanced=True,
         limits=(1, 1_000_000),
         help="For svd: this many channels form the first group and the rest the second. By default half.",
@@ -58,9 +52,5 @@ class TrackingSettings(SettingsRecord):
 @dataclass(frozen=True)
 class TrackingOptions(SettingsRecord):
     resume: Path | None = setting(
-        None,
-        label="Resume",
-        flag="--resume",
-        metavar="MODEL",
-        help="Carry on from an earlier run's model.npz, with its settings.",
+        None, metavar="MODEL", help="Carry on from an earlier run's model.npz, with its settings."
     )

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 
 class TrackTask(Task["TrackingResult"]):
+    result = "unbraid.tracking.result:TrackingResult"
     settings = TrackingSettings()
     options = TrackingOptions()
     files = "A recording in one file or several, a video, or a folder or stack of frames."
@@ -45,12 +46,6 @@ class TrackTask(Task["TrackingResult"]):
     """If set before the run, it is given each block of samples and outputs, for another thread to draw."""
     tracking: Tracking | None = None
     _folder: ScratchFolder | None = None
-
-    @staticmethod
-    def result_type() -> type[TrackingResult]:
-        from unbraid.tracking.result import TrackingResult
-
-        return TrackingResult
 
     @classmethod
     def read(cls, recipe: Recipe) -> Job[Inputs]:

@@ -22,20 +22,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class CancelOptions(SettingsRecord):
-    swap: bool = setting(False, label="Swap", flag="--swap", help="Take the second as the reference.")
+    swap: bool = setting(False, help="Take the second as the reference.")
 
 
 class CancelTask(Task["CancellationResult"]):
+    result = "unbraid.regression.echo.result:CancellationResult"
     settings, options = EchoSettings(), CancelOptions()
     files = "The reference and then the microphone, as two files or as the sides of one."
     loader = "load_pair"
     formats, usual_format = SOUND_FORMATS, "wav"
-
-    @staticmethod
-    def result_type() -> type[CancellationResult]:
-        from unbraid.regression.echo.result import CancellationResult
-
-        return CancellationResult
 
     @classmethod
     def read(cls, recipe: Recipe) -> Job[Inputs]:

@@ -26,24 +26,16 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class ProportionsOptions(SettingsRecord):
     ingredients: Names = setting(
-        (),
-        label="Ingredients",
-        flag="--ingredients",
-        help="The known columns. Default: those not named like mixtures, or else all but the last.",
+        (), help="The known columns. Default: those not named like mixtures, or else all but the last."
     )
 
 
 class ProportionsTask(Task["ProportionsResult"]):
+    result = "unbraid.regression.shares.result:ProportionsResult"
     settings, options = ProportionSettings(), ProportionsOptions()
     files = "Tables of spectra, or an image and its ingredients."
     loader = "load_materials"
     formats, usual_format = PICTURE_FORMATS + TABLE_FORMATS, "png for maps, and csv otherwise"
-
-    @staticmethod
-    def result_type() -> type[ProportionsResult]:
-        from unbraid.regression.shares.result import ProportionsResult
-
-        return ProportionsResult
 
     @classmethod
     def read(cls, recipe: Recipe) -> Job[Inputs]:

@@ -31,29 +31,22 @@ class IcaSettings(SharedSettings):
     model: ModelName = setting(
         "auto",
         label="Source model",
-        flag="--model",
         advanced=True,
         help="What the sources are like: variance for speech and music, differences for pictures, density for "
         "sensors, spectrum for coloured Gaussian noise, or fixed for classical ICA with the contrast alone.",
     )
     refine: bool = setting(
         True,
-        label="Refine",
-        flag="--refine",
         advanced=True,
         help="Finish without forcing the sources to be exactly uncorrelated, which makes them cleaner.",
     )
     contrast: ContrastName = setting(
         "auto",
-        label="Contrast",
-        flag="--contrast",
         advanced=True,
         help="How ICA measures being unlike noise: logcosh is robust, kurtosis is drawn to rare peaks.",
     )
     extract: Extract | None = setting(
         None,
-        label="Extract",
-        flag="--extract",
         advanced=True,
         help="Pick out only the most or the least kurtotic (peaky) sources, from all the channels.",
     )

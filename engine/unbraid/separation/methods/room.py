@@ -31,32 +31,24 @@ class RoomSettings(SharedSettings):
     quick: bool = setting(
         False,
         label="Quick room",
-        flag="--quick",
         advanced=True,
         help="For rooms: a rougher separation in a fraction of the time.",
     )
     window: float | None = setting(
         None,
         label="Window (ms)",
-        flag="--window",
         advanced=True,
         limits=(1, 2000),
         help="For rooms: the length of a frame in milliseconds. By default, it is chosen from the data.",
     )
     microphone: int | None = setting(
         None,
-        label="Microphone",
-        flag="--microphone",
         advanced=True,
         limits=(1, 8),
         help="For rooms: give the sources as this microphone heard them, counting from 1. By default, the first.",
     )
     all_microphones: bool = setting(
-        False,
-        label="All microphones",
-        flag="--all-microphones",
-        advanced=True,
-        help="For rooms: save each source with a channel for every microphone.",
+        False, advanced=True, help="For rooms: save each source with a channel for every microphone."
     )
 
 

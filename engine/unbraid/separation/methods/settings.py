@@ -7,7 +7,7 @@ from unbraid.data.settings import SettingsRecord, setting
 
 @dataclass(frozen=True)
 class SharedSettings(SettingsRecord):
-    method: str = setting("auto", label="Method", flag="--method", help="How to separate.")
+    method: str = setting("auto", help="How to separate.")
     n_components: int | None = setting(
         None,
         label="Sources",
@@ -18,42 +18,33 @@ class SharedSettings(SettingsRecord):
     screen: bool = setting(
         True,
         label="Screen the data",
-        flag="--screen",
         advanced=True,
         help="Keep gaps, glitches, drift and sensor noise out of the fit, and align pictures.",
     )
     region: str | None = setting(
         None,
-        label="Region",
-        flag="--region",
         advanced=True,
         help="For pictures: learn from this rectangle only, given as left, top, width, height in pixels.",
     )
     skip_channels: str | None = setting(
         None,
-        label="Skip channels",
-        flag="--skip-channels",
         advanced=True,
         help="Channels to leave out of the fit and keep as they are, by name or number, such as T7,12.",
     )
     skip_spans: str | None = setting(
         None,
-        label="Skip spans",
-        flag="--skip-spans",
         advanced=True,
         help="Spans to leave out of the fit, in seconds, such as 0-5,61.5-70. They are still unmixed.",
     )
     mosaic: bool = setting(
         False,
         label="Split a mosaic",
-        flag="--mosaic",
         advanced=True,
         help="Split the 2 x 2 mosaic of a polarisation camera's raw picture into four channels.",
     )
     tol: float | None = setting(
         None,
         label="Tolerance",
-        flag="--tol",
         advanced=True,
         limits=(1e-12, 1),
         help="The fit ends when no torque is larger than this. By default, when more steps would not help.",
@@ -61,7 +52,6 @@ class SharedSettings(SettingsRecord):
     max_steps: int = setting(
         2000,
         label="Step limit",
-        flag="--max-steps",
         advanced=True,
         limits=(1, 1_000_000),
         help="The fit stops after this many steps even if it has not settled.",

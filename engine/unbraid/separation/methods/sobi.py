@@ -34,8 +34,6 @@ _LEAST_STIFFNESS = 1e-12
 class SobiSettings(SharedSettings):
     lags: int = setting(
         50,
-        label="Lags",
-        flag="--lags",
         advanced=True,
         limits=(1, 1000),
         help="For SOBI: compare the channels at every lag from 1 to this many samples. Slow sources need more.",

@@ -9,13 +9,10 @@ from unbraid.data.settings import SettingsRecord, setting
 class MixingSettings(SettingsRecord):
     matrix: str | None = setting(
         None,
-        label="Matrix",
-        flag="--matrix",
         help='A row for each channel and a column for each source, such as "1 0.5; 0.4 1". By default, random.',
     )
     channels: int | None = setting(
         None,
-        label="Channels",
         flag="--mixtures",
         limits=(1, 1024),
         help="How many channels a random matrix makes. By default, one for each source.",
@@ -23,7 +20,6 @@ class MixingSettings(SettingsRecord):
     snr: float | None = setting(
         None,
         label="SNR (dB)",
-        flag="--snr",
         limits=(-40, 200),
         help="Add white noise this many decibels below each channel. By default, none.",
     )

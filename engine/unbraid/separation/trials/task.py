@@ -17,16 +17,11 @@ if TYPE_CHECKING:
 
 
 class MixTask(Task["Trial"]):
+    result = "unbraid.separation.trials.mixing:Trial"
     settings = MixingSettings()
     files = "The sources: two or more channels."
     formats = ALL_FORMATS
     usual_format = "wav for sound, png for pictures, otherwise csv"
-
-    @staticmethod
-    def result_type() -> type[Trial]:
-        from unbraid.separation.trials.mixing import Trial
-
-        return Trial
 
     def steps(self) -> Steps[Trial]:
         return self.result_type().of(self.inputs["mixture"], self.settings)
