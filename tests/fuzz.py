@@ -19,7 +19,6 @@ from zipfile import ZipFile
 
 import numpy as np
 import psutil
-from unbraid.projects.recipe import Recipe
 
 import unbraid
 from unbraid.cleaning.edits import Edits
@@ -31,7 +30,7 @@ from unbraid.projects.repeating import as_command, as_python
 from unbraid.projects.work import Work
 from unbraid.regression.model import load_model
 from unbraid.separation.screening.regions import cropped
-from unbraid.separation.settings import SeparationSettings
+from unbraid.tasks.listing import recipe_for
 
 SPARE_BYTES, SECONDS_A_CASE, SECONDS_TO_COMPILE = 2 << 30, 20, 300
 DATA = np.random.default_rng(0).laplace(size=(200, 3)) @ (np.eye(3) + 0.4)
@@ -193,9 +192,9 @@ def trackers():
 def projects():
     np.save("mix.npy", DATA)
     mixture, project = unbraid.load("mix.npy"), Project(Path("working"))
-    recipe, edits = Recipe.on(mixture, "separate", SeparationSettings()), Edits({0: "a"}, frozenset([1]))
-    result = {"separation": unbraid.separate(mixture, method="pca")}
-    finish(project.keeping(Work("one", "mix", "Done.", recipe, {"mixture": mixture}, result, edits)))
+    recipe, edits = recipe_for("separate", Path("mix.npy")), Edits({0: "a"}, frozenset([1]))
+    result = unbraid.separate(mixture, method="pca")
+    finish(project.keeping(Work("mix", recipe, {"mixture": mixture}, result, edits)))
     finish(project.saving(Path("whole.unbraid")))
     with ZipFile("whole.unbraid") as saved:
         members = {name: saved.read(name) for name in saved.namelist()}
@@ -213,7 +212,7 @@ def projects():
             as_command(entry), as_python(entry)
             work = finish(opened.reopening(entry.id))
             for place in work.edits.flips | work.edits.removed:
-                work.result["separation"].flipped(place)
+                work.result.flipped(place)
 
     return case
 

@@ -1,13 +1,12 @@
 """The subcommand of any task: read, run, save, and say how it went."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
 from unbraid.tasks.destination import Destination
 from unbraid.tasks.listing import TASKS, task_named
-from unbraid.tasks.task import Steps
 from unbraid_app.cli import flags
 
 _MOST_ROWS = 32
@@ -29,7 +28,7 @@ class TaskCommand:
         print(*watch(self._perform(typed)), sep="\n")
         return 0
 
-    def _perform(self, typed: Namespace) -> Steps[list[str]]:
+    def _perform(self, typed: Namespace) -> Generator[object, None, list[str]]:
         """Returns the lines to print. A task that saves one file may be given none, to see what it finds."""
         task, recipe = task_named(self._name), flags.recipe_from(typed, self._name)
         task.check_recipe(recipe, is_saved=bool(typed.output))

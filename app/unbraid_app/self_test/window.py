@@ -15,7 +15,7 @@ from unbraid.demos.catalogue import DEMOS
 from unbraid_app.self_test import Checks, expect
 from unbraid_app.window.launch import open_window
 from unbraid_app.window.shell import Shell
-from unbraid_app.window.tab import Demo
+from unbraid_app.window.tab import Offer
 from unbraid_app.window.tabs import TABS
 from unbraid_app.window.worker import Worker
 
@@ -46,7 +46,7 @@ def _show(shell: Shell) -> None:
     expect(QFontDatabase.families(), "there is no font")
 
 
-def _play(shell: Shell, index: int, demo: Demo) -> None:
+def _play(shell: Shell, index: int, demo: Offer) -> None:
     shell.status.dismiss()
     shell.tabs.setCurrentIndex(index)
     shell.host.title = ""

@@ -4,7 +4,7 @@ import json
 import logging
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,6 @@ from unbraid.tasks.destination import Destination
 from unbraid.tasks.listing import recipe_for, task_named
 from unbraid.tasks.recipe import Recipe
 from unbraid.tasks.result import heads_of
-from unbraid.tasks.task import Steps
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 
@@ -66,7 +65,9 @@ def failure(item: BatchItem, error: BaseException) -> BatchRow:
     return BatchRow(item.name, item.results, "failed", as_text(" ".join(message.split())))
 
 
-def _bring_up_to_date(item: BatchItem, recipe: Recipe, destination: Destination) -> Steps[BatchRow]:
+def _bring_up_to_date(
+    item: BatchItem, recipe: Recipe, destination: Destination
+) -> Generator[object, None, BatchRow]:
     started = time.perf_counter()
     # Taken before reading, so that a file which is still being written is never recorded as done.
     models = map(model_file, recipe.models.values())

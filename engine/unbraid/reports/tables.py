@@ -30,7 +30,7 @@ _TITLES = {"rate": "Rate (Hz)", "truth": "True sources"}
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     title: str
     header: Sequence[str]
     """Empty where each row is a name and its value."""
@@ -38,7 +38,7 @@ class Table:
     left_out: int
 
 
-def tables_of(record: Mapping[str, Any], columns: Columns) -> list[Table]:
+def tables_of(record: Mapping[str, Any], columns: Columns) -> list[ReportTable]:
     """A table for each list of records, one for the loose values, one for each group, and the settings."""
     lists, groups, loose = [], [], {}
     for key, value in record.items():
@@ -53,7 +53,7 @@ def tables_of(record: Mapping[str, Any], columns: Columns) -> list[Table]:
     return [*lists, *[_named_values("result", loose)] * bool(loose), *groups, _settings(record["settings"])]
 
 
-def _records(key: str, records: Sequence[Mapping[str, Any]], columns: Columns) -> Table:
+def _records(key: str, records: Sequence[Mapping[str, Any]], columns: Columns) -> ReportTable:
     def cell(name: str, value: Any) -> str:
         return (
             format(value, columns[name][1]) if name in columns and isinstance(value, float) else _words(value)
@@ -63,19 +63,19 @@ def _records(key: str, records: Sequence[Mapping[str, Any]], columns: Columns) -
     names = list(dict.fromkeys(name for record in shown for name in record))
     header = [columns[name][0] if name in columns else _title(name) for name in names]
     rows = [[cell(name, record.get(name)) for name in names] for record in shown]
-    return Table(_title(key), header, rows, len(records) - len(shown))
+    return ReportTable(_title(key), header, rows, len(records) - len(shown))
 
 
-def _named_values(key: str, values: Mapping[str, Any]) -> Table:
+def _named_values(key: str, values: Mapping[str, Any]) -> ReportTable:
     title = _words if key == "weights" else _title  # Those are the user's own names.
     rows = [[title(name), _words(value)] for name, value in values.items() if not _is_empty(value)]
-    return Table(_title(key), [], rows[:MOST_ROWS], max(0, len(rows) - MOST_ROWS))
+    return ReportTable(_title(key), [], rows[:MOST_ROWS], max(0, len(rows) - MOST_ROWS))
 
 
-def _settings(values: Mapping[str, Any]) -> Table:
+def _settings(values: Mapping[str, Any]) -> ReportTable:
     """Under the library's names and unrounded, so that the run can be repeated."""
     rows = [[name, "not set" if value is None else str(value)] for name, value in values.items()]
-    return Table("Settings", [], rows, 0)
+    return ReportTable("Settings", [], rows, 0)
 
 
 def _words(value: Any) -> str:

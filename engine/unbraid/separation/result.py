@@ -91,6 +91,9 @@ class Result(TaskResult):
         For pictures, the width in pixels of the squares whose differences the fit saw.
     separator : Separator
         The matrix or the filters.
+    settings : SeparationSettings
+    replay : Replay or None
+        The separator at some of the steps, if it is kept in a project.
     truth, scores, stability, names
         What `adding` has added.
 

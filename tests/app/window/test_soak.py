@@ -61,7 +61,7 @@ def test_a_tracked_file_that_changes_before_the_run_is_kept_is_not_tied_to_it(sh
     recording.unlink()
     shell.projects.runs.go_back(entry.id)
     studies.settle(shell)
-    assert (entry.files, page.input.stream.samples, page.outcome.results.outputs.rows) == ((), 24_000, 24_000)
+    assert (entry.files, page.result.stream.samples, len(page.result.outputs)) == ((), 24_000, 24_000)
 
 
 def tags_in(markup):
@@ -77,7 +77,7 @@ def test_names_stay_text_on_screen_and_in_an_export(shell, tmp_path, task):
     data = studies.sources(300, 4) @ (np.eye(4) + 0.3)
     page = studies.opened(shell, task, studies.table(tmp_path / "=<marquee>'左.csv", NAMES, data))
     if task == 3:
-        page.pane.form.fill("max_steps", "5")
+        page.form.fill("max_steps", "5")
     studies.run(shell)
     for widget in shell.findChildren(QWidget):
         assert "marquee" not in tags_in(widget.toolTip())

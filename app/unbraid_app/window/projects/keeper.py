@@ -38,7 +38,7 @@ class Claim:
         self._lock.unlock()
 
 
-class _Errand(NamedTuple):
+class _Request(NamedTuple):
     job: Job[Any]
     then: Callable[[Any], object] | None
     on_error: Callable[[Exception], object] | None
@@ -55,7 +55,7 @@ class Keeper(QObject):
         """Where working folders are kept. Without one they are temporary, and never outlive the window."""
         self._status = status
         self._claim: Claim | None = None
-        self._errands: deque[_Errand] = deque()
+        self._requests: deque[_Request] = deque()
         self.worker = Worker(self)
         self.worker.failed.connect(self._fail)
         status.watch(self.worker, errors=False)
@@ -81,7 +81,7 @@ class Keeper(QObject):
 
     def when_idle(self, then: Callable[[], object]) -> None:
         """Once all that was asked before has been done."""
-        if self._errands:
+        if self._requests:
             self.call(lambda _: None, lambda _: then())
         else:
             then()
@@ -92,8 +92,8 @@ class Keeper(QObject):
         then: Callable[[Value], object] | None = None,
         on_error: Callable[[Exception], object] | None = None,
     ) -> None:
-        self._errands.append(_Errand(job, then, on_error))
-        if len(self._errands) == 1:
+        self._requests.append(_Request(job, then, on_error))
+        if len(self._requests) == 1:
             self.worker.start(job, self._succeed)
 
     def new_claim(self) -> Claim:
@@ -111,7 +111,7 @@ class Keeper(QObject):
 
     def shut_down(self) -> None:
         """Whatever is still unsaved stays in `home`, to be offered at the next start."""
-        self._errands = deque(each._replace(then=None, on_error=None) for each in self._errands)
+        self._requests = deque(each._replace(then=None, on_error=None) for each in self._requests)
         while self.worker.busy:
             self.worker.wait()
         if self._claim:
@@ -136,8 +136,8 @@ class Keeper(QObject):
         (self._advance().on_error or self._status.show_error)(error)
         self.changed.emit()
 
-    def _advance(self) -> _Errand:
-        ended = self._errands.popleft()
-        if self._errands:
-            self.worker.start(self._errands[0].job, self._succeed)
+    def _advance(self) -> _Request:
+        ended = self._requests.popleft()
+        if self._requests:
+            self.worker.start(self._requests[0].job, self._succeed)
         return ended
