@@ -75,7 +75,7 @@ class TaskPage(Page, Generic[AnyResult]):
 
         self.summary.reread.connect(self._reread)
         self.controls.run_requested.connect(self._start)
-        self.controls.continue_requested.connect(lambda paused: self._advance(self.finished_run, paused))
+        self.controls.continue_requested.connect(self._continue)
         self.controls.stopped.connect(self._stop)
         self.runner.stepped.connect(self._show_steps)
         self.runner.failed.connect(self._abandon)
@@ -226,6 +226,9 @@ class TaskPage(Page, Generic[AnyResult]):
             self.status.show_error(error)
         else:
             self._advance(run, paused)
+
+    def _continue(self, paused: bool) -> None:
+        self._advance(self.finished_run, paused)
 
     def _advance(self, run: Task[Any], paused: bool) -> None:
         self.run = run

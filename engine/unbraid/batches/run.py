@@ -18,6 +18,7 @@ from unbraid.compute import threads
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Progress, finish
 from unbraid.data.settings import takes_settings
+from unbraid.data.state import state_of
 from unbraid.files.atomic import ResultsExist
 from unbraid.files.naming import PathName
 from unbraid.files.results.folder import ResultsFolder
@@ -80,12 +81,12 @@ def batch(
     <BatchSummary: 1 done.>
     """
     declared = task_named(task)
-    records = declared.options, declared.settings, ReadingSettings(), BatchSettings()
-    options, chosen, reading, choice = (each.taken_from(settings) for each in records)
+    options, chosen = declared.options.taken_from(settings), declared.settings.taken_from(settings)
+    reading, choice = ReadingSettings.taken_from(settings), BatchSettings.taken_from(settings)
     if settings:
         raise InputError(f"A batch of {task} has no setting {min(settings)!r}.")
     chosen.check_use()
-    recipe = Recipe(task, chosen, options, reading=reading)
+    recipe = Recipe(task, chosen, options.from_values(state_of(options)), reading=reading)
     job = run_batch(
         Path(folder), Destination(Path(output), format, overwrite, report), recipe, choice, executor
     )

@@ -128,9 +128,8 @@ def takes_settings(*records: type[SettingsRecord], rest: bool = False) -> Callab
                 own.setdefault(
                     name, inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=each.default)
                 )
-            target.__signature__ = signature.replace(
-                parameters=[*own.values(), *list(signature.parameters.values())[-1:] * rest]
-            )  # type: ignore[attr-defined]
+            parameters = [*own.values(), *list(signature.parameters.values())[-1:] * rest]
+            target.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
         wanted = (name for name in own if name in declared and not re.search(f"^{name} :", text, re.M))
         target.__doc__ = text.replace("{settings}", "\n".join(declared[name].doc for name in wanted))
         return target

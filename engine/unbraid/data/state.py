@@ -100,10 +100,9 @@ def restored(kind: Any, state: Any) -> Any:
         return from_fields(origin, state)
     if issubclass(origin, Mapping) and parts:
         return {parts[0](key): restored(parts[1], each) for key, each in state.items()}
-    if isinstance(state, list) and parts:
-        items = [restored(parts[0], each) for each in state]
-        return origin(items) if origin in (tuple, frozenset) else items
-    return state
+    if origin in (tuple, frozenset) and parts:
+        return origin(restored(parts[0], each) for each in (state if isinstance(state, list) else [state]))
+    return [restored(parts[0], each) for each in state] if isinstance(state, list) and parts else state
 
 
 def from_fields(kind: Any, state: State, **given: Any) -> Any:

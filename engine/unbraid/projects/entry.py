@@ -35,6 +35,11 @@ class Entry:
     def packs(self) -> list[str]:
         return [self.result, *self.held.values()]
 
+    @property
+    def can_repeat(self) -> bool:
+        """Not if its data is in no file."""
+        return bool(self.recipe.files or not task_named(self.recipe.task).files)
+
     def with_paths(self, change: Callable[[Path], Path]) -> Self:
         files = tuple(replace(file, path=change(file.path)) for file in self.files)
         return replace(self, recipe=self.recipe.with_paths(change), files=files)

@@ -43,14 +43,14 @@ def as_python(entry: Entry) -> str:
     def taken_by(signature: inspect.Signature) -> dict[str, Any]:
         return {name: options.pop(name) for name in list(options) if name in signature.parameters}
 
-    lines = [_call(f"data = unbraid.{loader}", recipe.files, taken_by(load) | recipe.reading.changed)]
+    lines, data = [], []
+    if recipe.files:
+        lines.append(_call(f"data = unbraid.{loader}", recipe.files, taken_by(load) | recipe.reading.changed))
+        data.append(_Code("*data" if str(load.return_annotation).startswith("tuple[") else "data"))
     for role, paths in recipe.further_files.items():
         lines.append(_call(f"{role} = unbraid.load", paths, recipe.reading.of_time.changed))
         options[role] = _Code(role)
-    data = _Code("*data" if str(load.return_annotation).startswith("tuple[") else "data")
-    lines.append(
-        _call(f"result = unbraid.{recipe.task}", [data], taken_by(perform) | recipe.settings.changed)
-    )
+    lines.append(_call(f"result = unbraid.{recipe.task}", data, taken_by(perform) | recipe.settings.changed))
     lines += [_call("result.save", [output], options)] * bool(output)
     for _, cleaned in removals:  # From the result at hand, with no second fit.
         lines.append(
@@ -62,9 +62,9 @@ def as_python(entry: Entry) -> str:
 def _runs(entry: Entry) -> list[tuple[Recipe, Path | None]]:
     """The run with its edits and, if any component is removed, a cleaning; each with where it is to be saved."""
     recipe, edits, clean = entry.recipe, entry.edits, task_named("clean")
-    if not recipe.files:
+    if not entry.can_repeat:
         raise InputError(f"{entry.title}: its data is in no file, so there is nothing for a command to read.")
-    first = recipe.files[0]
+    first = recipe.files[0] if recipe.files else Path(recipe.task)
 
     def unused(word: str, suffix: str = "") -> Path:
         endings = chain([""], (f" {number}" for number in count(2)))
@@ -77,14 +77,14 @@ def _runs(entry: Entry) -> list[tuple[Recipe, Path | None]]:
             **{name: each for name, each in choices.items() if each and hasattr(recipe.options, name)}
         )
 
-    cleaned = unused("cleaned", entry.cleaned_suffix) if edits.removed else None
+    recipe, cleaned = edited(recipe), unused("cleaned", entry.cleaned_suffix)
     if recipe.task == "clean":
-        return [(edited(recipe), cleaned)]
+        return [(recipe, cleaned if recipe.options.remove else None)]
     is_one_file = task_named(recipe.task).saves_one_file
-    runs: list[tuple[Recipe, Path | None]] = [
-        (edited(recipe), unused("results", entry.cleaned_suffix * is_one_file))
-    ]
-    return runs + [(edited(replace(recipe, task="clean", options=clean.options)), cleaned)] * bool(cleaned)
+    runs: list[tuple[Recipe, Path | None]] = [(recipe, unused("results", entry.cleaned_suffix * is_one_file))]
+    return runs + [(edited(replace(recipe, task="clean", options=clean.options)), cleaned)] * bool(
+        edits.removed
+    )
 
 
 class _Code(str):

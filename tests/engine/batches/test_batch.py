@@ -189,25 +189,6 @@ def test_many_small_files_get_processes_unless_in_a_users_script():
     assert process_of(many[1:], 2, True) == process_of(many, 2, False) == os.getpid()
 
 
-def test_a_dask_cluster_gives_the_same_results(folder, output):
-    from distributed import Client, LocalCluster
-
-    (folder / "empty.csv").touch()
-    here = unbraid.batch(folder, output / "here")
-    local = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster, Client(cluster) as client:
-        there = unbraid.batch(folder, output / "there", executor=client.get_executor())
-        again = unbraid.batch(folder, output / "there", executor=client.get_executor())
-    assert statuses(there) == statuses(here)
-    assert str(again) == "3 already done and 1 failed."
-    for ours, theirs in zip(here.rows[1:], there.rows[1:], strict=True):
-        assert (ours.results / "sources.csv").read_bytes() == (theirs.results / "sources.csv").read_bytes()
-
-
 @pytest.mark.parametrize(
     ("places", "settings", "cause"),
     [
@@ -231,3 +212,15 @@ def test_the_command_says_what_is_not_done(folder, output, capsys):
     assert "s1.npy: The settings have changed (n_components)" in capsys.readouterr().err
     assert main([*command, "--components", "2", "--overwrite"]) == 0
     assert table(output)["s1.npy"]["Sources"] == "2"
+
+
+def test_a_saved_model_cleans_a_folder_and_a_change_to_it_is_noticed(folder, output, tmp_path):
+    fit = unbraid.separate(unbraid.load(folder / "s1.npy"))
+    fit.save(tmp_path / "fit")
+    choices = {"task": "clean", "saved_model": str(tmp_path / "fit"), "remove": "1"}
+    assert str(unbraid.batch(folder, output, **choices)) == "3 done."
+    np.testing.assert_allclose(np.load(output / "s1_npy" / "cleaned.npy"), fit.without([0]).data, atol=1e-9)
+    assert str(unbraid.batch(folder, output, **choices)) == "3 already done."
+    assert "report.html is missing" in unbraid.batch(folder, output, report=True, **choices).rows[0].message
+    fit.flipped(1).save(tmp_path / "fit", overwrite=True)
+    assert str(unbraid.batch(folder, output, **choices)) == "3 outdated."

@@ -89,7 +89,7 @@ class Runs(QObject):
 
     def _offer_copying(self) -> None:
         entry = self._chosen
-        can_repeat = bool(entry and entry.recipe.files)
+        can_repeat = bool(entry and entry.can_repeat)
         for each in (self.copy_command, self.copy_python):
             each.setEnabled(can_repeat)
         self.panel.hint.setText((entry.recipe.caveat if can_repeat else _IN_NO_FILE) if entry else _EMPTY)
