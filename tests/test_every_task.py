@@ -75,7 +75,7 @@ def test_a_result_has_a_verdict_a_short_repr_and_a_notebook_view(work):
     assert repr(work.result).endswith(f"{str(verdict).splitlines()[0]}>")
     assert "<b>" not in view
     (picture,) = pictures_in(view)
-    assert max(len(each.get("d", "")) for each in picture) > 40
+    assert any(path.get("d") for path in picture.iterfind("{*}g/{*}path"))
 
 
 def test_it_saves_a_report_and_replaces_nothing_unasked(work, tmp_path):

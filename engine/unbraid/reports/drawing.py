@@ -17,7 +17,7 @@ from unbraid.views.pictures import fine_pictures
 from unbraid.views.signals import Signals
 from unbraid.views.waveforms import exact_waveforms
 
-_MOST_LANES, _MOST_PICTURES, _MOST_LETTERS = 16, 12, 20
+_MOST_LANES, _MOST_PICTURES, _MOST_LETTERS, _MOST_DOTS = 16, 12, 20, 32
 _COLOURS = (
     "#1668b8",
     "#d1620a",
@@ -139,12 +139,16 @@ def _placed(values: Array | float, span: Interval, room: Interval) -> Array:
 
 
 def _line(x: Array, y: Array, colour: str) -> str:
-    """It lifts over gaps, and a point on its own shows as a dot."""
+    """It lifts over gaps. Where the points are few, each gets a dot."""
     known = np.isfinite(y)
     starts = (known & ~np.append(False, known[:-1]))[known]
-    points = zip(x[known].tolist(), y[known].tolist(), starts.tolist(), strict=True)
-    path = "".join(f"M{x:.1f} {y:.1f}h0" if start else f"L{x:.1f} {y:.1f}" for x, y, start in points)
-    return f'<path d="{path}" fill="none" stroke="{colour}" stroke-linecap="round" stroke-linejoin="round"/>'
+    points = [f"{x:.1f} {y:.1f}" for x, y in zip(x[known].tolist(), y[known].tolist(), strict=True)]
+    path = "".join(
+        f"M{point}h0" if start else f"L{point}" for point, start in zip(points, starts, strict=True)
+    )
+    dots = "".join(f"M{point}h0" for point in points if len(x) <= _MOST_DOTS)
+    pen = f'fill="none" stroke="{colour}" stroke-linecap="round" stroke-linejoin="round"'
+    return f'<g {pen}><path d="{path}"/><path d="{dots}" stroke-width="6"/></g>'
 
 
 def _text(x: float, y: float, words: str, style: str = "", most: int = _MOST_LETTERS) -> str:
