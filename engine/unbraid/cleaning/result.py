@@ -37,7 +37,7 @@ class CleaningResult(RecordingResult):
     settings : SeparationSettings
     saved_model : Path or None
         The file that took the place of a fit.
-    doubt : str
+    fit_warning : str
         Why the fit is not to be trusted, if it is not.
     suggestions : list of Suggestion, or None
         None if none were looked for.
@@ -51,7 +51,7 @@ class CleaningResult(RecordingResult):
     findings: list[Finding]
     settings: SeparationSettings = field(default_factory=SeparationSettings)
     saved_model: Path | None = None
-    doubt: str = ""
+    fit_warning: str = ""
     suggestions: list[Suggestion] | None = None
     removed: list[int] | None = None
     _may_spend: bool = False
@@ -96,7 +96,8 @@ class CleaningResult(RecordingResult):
         notes += [
             f"Component {each.component + 1}, {each.kind}: {each.reason}" for each in self.suggestions or ()
         ]
-        return Verdict(headline, [f"The fit: {self.doubt}"] * bool(self.doubt) + notes, not self.doubt)
+        warnings = [f"The fit: {self.fit_warning}"] if self.fit_warning else []
+        return Verdict(headline, warnings + notes, trusted=not warnings)
 
     @property
     def origins(self) -> Sequence[Mixture]:
@@ -129,7 +130,7 @@ class CleaningResult(RecordingResult):
 
 def guarding(mixture: Mixture, model: Path | None) -> Mixture:
     """With the model among its files, so that no output replaces it."""
-    companions = (*mixture.storage.companions, model_file(model).absolute()) if model else None
-    return (
-        replace(mixture, storage=replace(mixture.storage, companions=companions)) if companions else mixture
-    )
+    if not model:
+        return mixture
+    companions = (*mixture.storage.companions, model_file(model).absolute())
+    return replace(mixture, storage=replace(mixture.storage, companions=companions))

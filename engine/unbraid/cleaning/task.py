@@ -74,8 +74,8 @@ class CleanTask(Task["CleaningResult"]):
 
     def _fit(self) -> Steps[CleaningResult]:
         fit = yield from SeparateTask(self.inputs, self.settings, SeparateTask.options).steps()
-        doubt = "" if fit.verdict.trusted else fit.verdict.headline
-        return self.result_type()(fit.separator, fit.findings, self.settings, doubt=doubt)
+        warning = "" if fit.verdict.trusted else fit.verdict.headline
+        return self.result_type()(fit.separator, fit.findings, self.settings, fit_warning=warning)
 
 
 @takes_settings(SeparationSettings)

@@ -116,9 +116,9 @@ class RegressionResult(RegressionSnapshot, TaskResult):
             f"Mean losses: {losses}.",
             *[f"RMSE by method: {compared}."] * bool(compared),
         ]
-        is_doubted = is_idle or any(finding.code in ("biased", "stopped") for finding in self.findings)
+        is_suspect = is_idle or any(finding.code in ("biased", "stopped") for finding in self.findings)
         headline = f"{self.method} predicts {self.problem.target_name} by {kind}, {error}."
-        return Verdict(headline, details, trusted=is_scored and not is_doubted)
+        return Verdict(headline, details, trusted=is_scored and not is_suspect)
 
     def adding(self, compare: bool = False) -> Job[Self]:
         """With `compare`, every method is also run, for comparison.csv."""

@@ -23,7 +23,7 @@ def rotate_pairs(blocks: Blocks, frame: Array) -> Array:
     """Turn each pair of columns in its plane, wherever that clearly lowers the outputs' entropy."""
     if frame.shape[1] > _MOST_OUTPUTS or blocks.samples < 8 * _QUANTILES:
         return frame
-    sample, turned = blocks.glimpse(_SAMPLES), frame.copy()
+    sample, turned = blocks.subsample(_SAMPLES), frame.copy()
     for _ in range(_SWEEPS):
         before = turned.copy()
         for pair in itertools.combinations(range(frame.shape[1]), 2):

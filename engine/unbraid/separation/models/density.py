@@ -34,8 +34,8 @@ class FittedDensity(SourceModel):
     def __init__(self, blocks: Blocks, frame: Array) -> None:
         self.samples = blocks.samples
         self._sweep = Sweep(blocks, _density_pass)
-        self._glimpse = blocks.glimpse(_MOST_SAMPLES)
-        self.fitted_samples = self._glimpse.shape[1]
+        self._subsample = blocks.subsample(_MOST_SAMPLES)
+        self.fitted_samples = self._subsample.shape[1]
         self._steps = 0
         self._fit(frame)
 
@@ -50,7 +50,7 @@ class FittedDensity(SourceModel):
         return self._steps in _REFIT_AFTER_STEPS
 
     def _fit(self, frame: Array) -> None:
-        outputs = frame.T.astype(np.float32) @ self._glimpse
+        outputs = frame.T.astype(np.float32) @ self._subsample
         scales = _SCALE * np.abs(outputs).mean(axis=1) + 1e-3
         outputs /= scales[:, np.newaxis]
         shares, centres = _histograms(outputs)
@@ -63,8 +63,7 @@ class FittedDensity(SourceModel):
         # spread far out, keep the few real ones there from deciding the shape.
         of_slopes, of_bends = (slopes * shares) @ slopes.mT, (bends * shares) @ bends.mT
         gram = of_slopes + (_BLUR**2 + _IMAGINED_SAMPLES / self.fitted_samples) * of_bends
-        imagined = _basis(np.linspace(-5, 5, 40)[np.newaxis, np.newaxis])[0]
-        gram += _IMAGINED_SAMPLES / self.fitted_samples * imagined @ imagined.mT / 40
+        gram += _IMAGINED_SAMPLES / self.fitted_samples * _IMAGINED_SLOPES @ _IMAGINED_SLOPES.mT / 40
         inverse = np.linalg.inv(gram + 1e-9 * np.eye(_DEGREE + 3))
         change = np.matvec(inverse, evidence)
         weights += change
@@ -96,6 +95,9 @@ def _basis(s: Array) -> tuple[Array, Array]:
     slopes = [first * r3, 2 * s, u, one]
     bends = [(second * r3 - 3 * first * u * r) * r3, 2 * one, r3, 0 * one]
     return np.concatenate(slopes, axis=1), np.concatenate(bends, axis=1)
+
+
+_IMAGINED_SLOPES = _basis(np.linspace(-5, 5, 40)[np.newaxis, np.newaxis])[0]
 
 
 @inline

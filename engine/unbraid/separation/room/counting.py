@@ -21,7 +21,7 @@ def distinct_sources(envelopes: Array) -> list[int]:
     """
     amplitudes, shares = np.sqrt(envelopes), envelopes.sum(axis=1) / envelopes.sum()
     order: list[int] = np.argsort(-shares).tolist()
-    kept, doubtful = order[:1], False
+    kept, is_borderline = order[:1], False
     for output in order[1:]:
         own, share = amplitudes[output], shares[output]
         if own.std() < _STEADY * own.mean() and share < _WEAK:
@@ -30,8 +30,8 @@ def distinct_sources(envelopes: Array) -> list[int]:
         if predicted < np.interp(share, _SHARES, _ECHO):
             kept.append(output)
         else:
-            doubtful = predicted < _ONLY_ECHO
-    if doubtful and len(kept) == len(order) - 1:
+            is_borderline = predicted < _ONLY_ECHO
+    if is_borderline and len(kept) == len(order) - 1:
         return order
     return kept if len(kept) >= FEWEST_SOURCES else order[:FEWEST_SOURCES]
 

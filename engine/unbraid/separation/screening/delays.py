@@ -55,8 +55,8 @@ def _louder_frames(data: Array, sound_rate: float | None) -> Array:
     length = min(length, len(data) // 32)
     starts = length * spread(range(len(data) // length), 3 * _FRAMES)
     with np.errstate(invalid="ignore", over="ignore"):
-        glimpses = data[starts[:, np.newaxis] + np.arange(0, length, length // 8)]
-        loudness = np.abs(np.diff(glimpses, axis=1)).sum(axis=(1, 2))
+        probes = data[starts[:, np.newaxis] + np.arange(0, length, length // 8)]
+        loudness = np.abs(np.diff(probes, axis=1)).sum(axis=(1, 2))
     starts = starts[np.argsort(-loudness)[:_FRAMES]]
     frames = centred(np.ascontiguousarray(frames_at(data, length, starts)))
     frames /= np.abs(frames).max(axis=(0, 2), keepdims=True, initial=np.finfo(frames.dtype).tiny)

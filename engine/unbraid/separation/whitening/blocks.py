@@ -56,8 +56,10 @@ class Blocks:
             np.einsum("bct,bct->bt", self.values, self.values)[:, :BLOCK].ravel()[: self.samples]
         )
 
-    def glimpse(self, most_samples: int) -> Array:
+    def subsample(self, most_samples: int) -> Array:
         """Channels x samples, from all over."""
+        if self.samples <= most_samples:  # To copy them all is far quicker than to pick each.
+            return np.concatenate(self.values[:, : self.channels, :BLOCK].mT)[: self.samples].copy().T
         return self.at(spread(range(self.samples), most_samples))
 
     def at(self, rows: Array) -> Array:
