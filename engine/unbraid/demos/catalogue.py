@@ -1,79 +1,49 @@
 """The demos that an empty window offers. Listing them imports no NumPy, so the window shows sooner."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from unbraid.data.arrays import Array
-    from unbraid.data.mixture import Mixture
+from pkgutil import resolve_name
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Demo:
     title: str
     description: str
-    make: Callable[[], tuple[Mixture, Array]]
-    """Returns the mixture and its true sources, as samples x sources."""
+    maker: str
+    """Where in this package its function is. That is imported on first use."""
+
+    def make(self) -> Any:
+        """The mixture, and any true sources as samples x sources."""
+        return resolve_name(f"{__package__}.{self.maker}")()
 
 
 @dataclass(frozen=True)
-class MovingDemo:
-    title: str
-    description: str
-    make: Callable[[], tuple[Mixture, Callable[[int], Array]]]
-    """Returns the recording, and what gives its mixing at a sample, as sources x channels."""
+class MovingDemo(Demo):
+    """In place of the true sources, it makes what gives the mixing at a sample, as sources x channels."""
+
     settings: dict[str, Any]
 
 
-def _band() -> tuple[Mixture, Array]:
-    from unbraid.demos.band import record_band
-
-    return record_band()
-
-
-def _room() -> tuple[Mixture, Array]:
-    from unbraid.demos.room import record_room
-
-    return record_room()
-
-
-def _exposures() -> tuple[Mixture, Array]:
-    from unbraid.demos.exposures import expose_pictures
-
-    return expose_pictures()
-
-
-def _subspace() -> tuple[Mixture, Callable[[int], Array]]:
-    from unbraid.demos.motion import turn_subspace
-
-    return turn_subspace()
-
-
-def _players() -> tuple[Mixture, Callable[[int], Array]]:
-    from unbraid.demos.motion import move_players
-
-    return move_players()
-
-
 DEMOS = [
-    Demo("A small band", "Melody, bass, drums and organ, heard by four microphones.", _band),
-    Demo("An echoing room", "Two synthetic talkers at once, heard by two microphones.", _room),
-    Demo("Triple exposure", "A sunset, stained glass and flowers, in three overlays.", _exposures),
+    Demo("A small band", "Melody, bass, drums and organ, heard by four microphones.", "band:record_band"),
+    Demo("An echoing room", "Two synthetic talkers at once, heard by two microphones.", "room:record_room"),
+    Demo(
+        "Triple exposure",
+        "A sunset, stained glass and flowers, in three overlays.",
+        "exposures:expose_pictures",
+    ),
 ]
 MOVING_DEMOS = [
     MovingDemo(
         "A turning subspace",
         "Four signals in 32 channels turn steadily, and jump at 12 s.",
-        _subspace,
+        "motion:turn_subspace",
         {"n_components": 4},
     ),
     MovingDemo(
         "Two moving players",
         "A guitar and an organ circle a stereo microphone.",
-        _players,
+        "motion:move_players",
         {"method": "ica"},
     ),
 ]

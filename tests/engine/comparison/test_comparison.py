@@ -28,7 +28,9 @@ def task_for(rules, settings, mixture=None, truth=None):
 
 
 def taught(lesson, scene, maps_surface=False):
-    task = task_for(LESSONS[lesson].rules, LESSONS[lesson].scenes[scene], *LESSONS[lesson].make())
+    mixture, sources = LESSONS[lesson].make()
+    truth = None if sources is None else unbraid.Mixture(sources)
+    task = task_for(LESSONS[lesson].rules, LESSONS[lesson].scenes[scene], mixture, truth)
     task.maps_surface = maps_surface
     return finish(task.steps())
 
@@ -163,7 +165,7 @@ def test_one_unit_finds_its_component(scene, axis):
 def test_the_picture_demo_draws_out_the_extreme_picture(scene, source):
     comparison = taught(1, scene)
     output = comparison.mixture.data @ comparison.outputs("splitting").matrix[0]
-    assert np.corrcoef(output, LESSONS[1].make()[1].data[:, source])[0, 1] > 0.99
+    assert np.corrcoef(output, LESSONS[1].make()[1][:, source])[0, 1] > 0.99
 
 
 def test_the_invariant_demo_shows_what_it_says():
