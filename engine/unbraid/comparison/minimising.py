@@ -148,7 +148,7 @@ def _starts(start: ArrayLike | tuple[int, int], seed: int | None) -> list[Array]
     match start:
         case tuple((Integral() as rows, Integral() as columns)):
             _check_shape(int(rows), int(columns))
-            frame = stiefel.random_frame(int(rows), int(columns), np.random.default_rng(seed))
+            frame = stiefel.random_frame(int(rows), int(columns), seed)
             return [frame, frame * np.r_[-1, np.ones(len(frame) - 1)]] if rows == columns else [frame]
     matrix = as_table(start).astype(np.float64)
     _check_shape(*matrix.shape)

@@ -26,10 +26,6 @@ _clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class RuleRun:
-    """Each `trace` is a read-only view of the steps recorded so far, which later steps only add to."""
-
-    trace: RuleTrace
-
     def __init__(
         self,
         name: str,
@@ -44,11 +40,18 @@ class RuleRun:
         self._max_steps = max_steps
         self._records = np.empty((len(MEASURES), max_steps + 1))
         self._path = np.empty((max_steps + 1, min(len(solver.estimate), 3)))
-        self._seen = {name: _read_only(each) for name, each in zip(MEASURES, self._records, strict=True)}
-        self._seen_path = _read_only(self._path)
         self._count = 0
         self._seconds = 0.0
         self.advance(tolerance=0)
+
+    @property
+    def trace(self) -> RuleTrace:
+        """A read-only view of the steps recorded so far, which later steps only add to."""
+        records, path = self._records[:, : self._count], self._path[: self._count]
+        records.flags.writeable = path.flags.writeable = False
+        return RuleTrace(
+            self.outcome, self._frame, self._lowest, dict(zip(MEASURES, records, strict=True)), path
+        )
 
     def tune(self, mechanics: Mechanics) -> None:
         solver = self._solver
@@ -61,16 +64,17 @@ class RuleRun:
         try:
             snapshot = next(self._snapshots, None)
         except (ArithmeticError, np.linalg.LinAlgError):
-            self.trace = self.trace._replace(outcome=RuleStatus.DIVERGED)
+            self.outcome = RuleStatus.DIVERGED
             return
         self._seconds += _clock() - started if self._count else 0.0
         if isinstance(snapshot, Snapshot):
-            self._record(snapshot, self._judge(snapshot, tolerance))
+            self._record(snapshot)
+            self.outcome = self._judge(snapshot, tolerance)
         else:
-            self.trace = self.trace._replace(outcome=RuleStatus.STALLED)
+            self.outcome = RuleStatus.STALLED
 
-    def _record(self, snapshot: Snapshot, outcome: RuleStatus) -> None:
-        frame = snapshot.estimate
+    def _record(self, snapshot: Snapshot) -> None:
+        frame = self._frame = snapshot.estimate
         self._path[self._count] = frame[:3, 0]
         self._records[:, self._count] = (
             snapshot.step,
@@ -85,8 +89,6 @@ class RuleRun:
         self._count += 1
         if snapshot.orthonormality < _ON_THE_MANIFOLD:
             self._lowest = min(self._lowest, snapshot.potential)
-        measures = {name: each[: self._count] for name, each in self._seen.items()}
-        self.trace = RuleTrace(outcome, frame, self._lowest, measures, self._seen_path[: self._count])
 
     def _judge(self, snapshot: Snapshot, tolerance: float) -> RuleStatus:
         swing = math.sqrt(2 * abs(snapshot.kinetic) / self._curvature) if self._coasts else 0.0
@@ -98,9 +100,3 @@ class RuleRun:
         if snapshot.orthonormality > _OFF_THE_MANIFOLD + settled * 10 * tolerance:
             return RuleStatus.OFF_MANIFOLD
         return RuleStatus.SETTLED if settled else RuleStatus.STEP_LIMIT
-
-
-def _read_only(array: Array) -> Array:
-    view = array.view()
-    view.flags.writeable = False
-    return view

@@ -35,53 +35,60 @@ def rounds(
     truth: Mixture | None,
     rules: Sequence[str],
     settings: ComparisonSettings,
-    wanted: Callable[[], ComparisonSettings],
-    maps_surface: bool,
-) -> Generator[Progress | Comparison, None, None]:
-    """Yield how things stand at the start and after each round. Each round asks for the `wanted` settings."""
+    wanted: Callable[[], ComparisonSettings] | None = None,
+    maps_surface: bool = False,
+) -> Generator[Progress | Comparison, None, Comparison]:
+    """Yield how things stand at the start and after each round, then ask for the settings `wanted` for the next.
+
+    With nobody to ask, nobody is watching, and the rounds are spared their reports.
+    """
     problem = yield from pose(mixture, settings, truth)
-    _check_size(mixture, problem.space.rank, rules)
-    start = random_frame(problem.space.rank, problem.outputs, np.random.default_rng(settings.random_state))
+    subspace, space = problem.subspace, problem.subspace.space
+    _check_size(mixture, space.rank, rules)
+    start = random_frame(space.rank, problem.outputs, settings.random_state)
     pilot = yield from _pilot_run(problem, start)
     curvature = float(
         max(problem.landscape().evaluate(each).stiffness.max() for each in (start, pilot.estimate))
     )
     surface = (yield from map_surface(problem.sketch, start, pilot.estimate)) if maps_surface else None
-    solvers = {
-        rule: MAKERS[rule](problem.landscape(), start, _mechanics(settings, curvature)) for rule in rules
-    }
-    runs = {
-        rule: RuleRun(rule, each, settings.max_steps, curvature, problem.sir)
-        for rule, each in solvers.items()
-    }
-    snapshot = partial(
+    runs = {}
+    for rule in rules:
+        solver = MAKERS[rule](problem.landscape(), start, _mechanics(settings, curvature))
+        runs[rule] = RuleRun(rule, solver, settings.max_steps, curvature, problem.sir)
+    comparison = partial(
         Comparison,
         mixture,
         truth,
-        aligned=problem.mixture,
-        mean=problem.mean,
-        axes=problem.space.axes,
-        patterns=problem.space.patterns,
-        findings=tuple(problem.findings),
+        aligned=subspace.aligned,
+        mean=subspace.mean,
+        axes=space.axes,
+        patterns=space.patterns,
+        findings=(*mixture.findings, *subspace.findings),
         settings=settings,
         curvature=curvature,
         least_potential=pilot.floor,
         surface=surface,
     )
-    changes: tuple[SettingsChange, ...] = ()
+    changes: list[SettingsChange] = []
+
+    def snapshot() -> Comparison:
+        return comparison(traces={rule: each.trace for rule, each in runs.items()}, changes=tuple(changes))
+
     for done in count():
-        yield Progress("Comparing", min(done / settings.max_steps, 1))
-        yield snapshot(traces={rule: each.trace for rule, each in runs.items()}, changes=changes)
-        if not (running := [each for each in runs.values() if each.trace.outcome is RuleStatus.UNFINISHED]):
-            return
-        if (asked := wanted()) is not settings and asked != settings:
+        if wanted:
+            yield Progress("Comparing", min(done / settings.max_steps, 1))
+            yield snapshot()
+        if not (running := [each for each in runs.values() if each.outcome is RuleStatus.UNFINISHED]):
+            break
+        if wanted and (asked := wanted()) is not settings and asked != settings:
             settings = asked
-            changes += (SettingsChange(done, asked.mass, asked.friction, asked.step),)
+            changes.append(SettingsChange(done, asked.mass, asked.friction, asked.step))
             for each in running:
                 each.tune(_mechanics(settings, curvature))
         with single_threaded_blas, np.errstate(all="ignore"):  # a rule is free to overflow
             for each in running:
                 each.advance(settings.tol)
+    return snapshot()
 
 
 def _check_size(mixture: Mixture, rows: int, rules: Sequence[str]) -> None:

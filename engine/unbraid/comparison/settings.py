@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from unbraid.comparison.rules.catalogue import RULES, USUAL_RULES, read_rules
-from unbraid.data.settings import SettingsRecord, setting
+from unbraid.data.settings import SettingsRecord, seed_setting, setting
 from unbraid.tasks.flags import Names
 from unbraid.tasks.recipe import Files
 
@@ -56,14 +56,7 @@ class ComparisonSettings(SettingsRecord):
         limits=(1, 100_000),
         help="Each rule stops after this many steps even if it has not settled.",
     )
-    random_state: int = setting(
-        0,
-        label="Seed",
-        flag="--seed",
-        advanced=True,
-        limits=(0, 2**31 - 1),
-        help="Chooses the starting position, which all the rules share.",
-    )
+    random_state: int = seed_setting("Chooses the starting position, which all the rules share.")
 
 
 @dataclass(frozen=True)

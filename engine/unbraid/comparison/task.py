@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from unbraid.comparison.rules.catalogue import USUAL_RULES
+from unbraid.comparison.rules.catalogue import USUAL_RULES, read_rules
 from unbraid.comparison.settings import LIVE_SETTINGS, ComparisonOptions, ComparisonSettings
 from unbraid.data.errors import InputError
-from unbraid.data.progress import Job, Progress
+from unbraid.data.progress import Job, Progress, finish
 from unbraid.data.settings import takes_settings
 from unbraid.tasks.destination import Destination
 from unbraid.tasks.recipe import Recipe
@@ -106,9 +106,10 @@ def compare(
     >>> len(race.curves("auto")["total"]) == race.table[0].steps + 1
     True
     """
+    from unbraid.comparison.run import rounds
     from unbraid.compute.threads import single_threaded_blas
     from unbraid.data.mixture import as_mixture
 
-    inputs = {"mixture": as_mixture(mixture)} | ({} if truth is None else {"truth": as_mixture(truth)})
+    data, known = as_mixture(mixture), None if truth is None else as_mixture(truth)
     with single_threaded_blas:
-        return CompareTask.call(inputs, settings | {"rules": rules})
+        return finish(rounds(data, known, read_rules(rules), ComparisonSettings(**settings)))

@@ -44,7 +44,7 @@ class Setting:
 
     def check(self, value: Any) -> None:
         """Raise `InputError` unless `value` is allowed."""
-        if value is None and self.default is None:
+        if value is self.default:
             return
         if self.choices and value not in self.choices:
             raise InputError(f"{self.name} must be one of {', '.join(self.choices)}, not {value!r}.")
@@ -69,6 +69,11 @@ def setting(
     """Declare a field of a `SettingsRecord`. By default its label and its flag follow from its name."""
     words = {"label": label, "help": help, "flag": flag, "metavar": metavar}
     return field(default=default, metadata=words | {"advanced": advanced, "limits": limits})
+
+
+def seed_setting(help: str, advanced: bool = True) -> Any:
+    """Declare a record's `random_state`."""
+    return setting(0, label="Seed", flag="--seed", advanced=advanced, limits=(0, 2**31 - 1), help=help)
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,8 @@ def adjoint(matrix: Array) -> Array:
     return matrix.conj().mT
 
 
-def random_frame(rows: int, columns: int, random: np.random.Generator) -> Array:
-    return np.linalg.qr(random.standard_normal((rows, columns)))[0]
+def random_frame(rows: int, columns: int, seed: np.random.Generator | int | None) -> Array:
+    return np.linalg.qr(np.random.default_rng(seed).standard_normal((rows, columns)))[0]
 
 
 def orthonormality_error(frame: Array) -> float:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from unbraid.data.settings import SettingsRecord, setting
+from unbraid.data.settings import SettingsRecord, seed_setting, setting
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,4 @@ class SharedSettings(SettingsRecord):
         limits=(1, 1_000_000),
         help="The fit stops after this many steps even if it has not settled.",
     )
-    random_state: int = setting(
-        0,
-        label="Seed",
-        flag="--seed",
-        advanced=True,
-        limits=(0, 2**31 - 1),
-        help="Chooses the starting position. The same seed gives the same result.",
-    )
+    random_state: int = seed_setting("Chooses the starting position. The same seed gives the same result.")

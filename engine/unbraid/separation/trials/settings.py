@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from unbraid.data.settings import SettingsRecord, setting
+from unbraid.data.settings import SettingsRecord, seed_setting, setting
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,6 @@ class MixingSettings(SettingsRecord):
         limits=(-40, 200),
         help="Add white noise this many decibels below each channel. By default, none.",
     )
-    random_state: int = setting(
-        0,
-        label="Seed",
-        flag="--seed",
-        limits=(0, 2**31 - 1),
-        help="Chooses the random matrix and the noise. The same seed gives the same mixture.",
+    random_state: int = seed_setting(
+        "Chooses the random matrix and the noise. The same seed gives the same mixture.", advanced=False
     )
