@@ -6,6 +6,7 @@ from typing import Any, Self, cast
 
 import numpy as np
 
+from unbraid.compute.threads import single_threaded_blas
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.estimator import Decomposition
@@ -148,7 +149,8 @@ class ICA(_BatchDecomposition):
         if isinstance(self.random_state, np.random.Generator | np.random.RandomState):
             chosen["random_state"] = int.from_bytes(self.random_state.bytes(4)) >> 1
         run = Separation(mixture, SeparationSettings(method="ica", model="fixed", screen=False, **chosen))
-        run.run_through()
+        with single_threaded_blas:
+            finish(run.steps())
         method = cast(Ica, run.method)
         self.mean_ = method.subspace.mean
         self.components_, self.mixing_ = method.arrange(run.trace[-1].estimate)

@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from unbraid.compute.threads import single_threaded_blas
 from unbraid.data.findings import Finding, listing
 from unbraid.data.mixture import Mixture
-from unbraid.data.progress import Progress, finish
+from unbraid.data.progress import Progress
 from unbraid.dynamics.driver import Driver
 from unbraid.dynamics.snapshot import Snapshot
 from unbraid.separation.methods.method import Assessment
@@ -20,7 +20,7 @@ _REPLAY_BYTES = 1 << 22
 """Of unmixing matrices."""
 
 
-class Separation(Trajectory):
+class Separation(Driver, Trajectory):
     """Nothing is fitted but through `steps`, so a caller pauses or stops the fit by not asking for more."""
 
     def __init__(self, mixture: Mixture, settings: SeparationSettings) -> None:
@@ -29,23 +29,11 @@ class Separation(Trajectory):
         suited = (name for name in reversed(METHODS) if METHODS[name].suits(screening))
         self.settings = settings
         self.method = METHODS[settings.named_method or next(suited)](screening)
-        self._driver = Driver(self.method.stages())
+        super().__init__(self.method.stages())
 
     def steps(self) -> Generator[Progress | Snapshot, None, None]:
         """Progress while preparing, then a snapshot a step. Call it again to carry on past the step limit."""
-        return self._driver.run(self.settings.max_steps)
-
-    def run_through(self) -> None:
-        with single_threaded_blas:
-            finish(self.steps())
-
-    @property
-    def converged(self) -> bool:
-        return self._driver.converged
-
-    @property
-    def trace(self) -> list[Snapshot]:
-        return self._driver.trace
+        return self.run(self.settings.max_steps)
 
     def separator_at(self, snapshot: Snapshot) -> Separator:
         return self.method.separator_at(snapshot)
@@ -77,16 +65,12 @@ class Separation(Trajectory):
 
     def shortfall(self) -> list[Finding]:
         """A finding if the fit has not settled."""
-        if self.converged or not self._driver.stage:
+        if self.converged or not self.stage:
             return []
         last = self.trace[-1]
-        advice = (
-            "Rounding error allows no better."
-            if self._driver.finished
-            else "Continue, or raise the step limit."
-        )
+        advice = "Rounding error allows no better." if self.finished else "Continue, or raise the step limit."
         message = (
             f"The fit stopped after {last.step} steps ({last.stage}), with a gradient of {last.gradient:.1e} "
-            f"where it aimed for {self._driver.stage.tolerance:.1e}. {advice}"
+            f"where it aimed for {self.stage.tolerance:.1e}. {advice}"
         )
         return [Finding("not-converged", message)]

@@ -16,9 +16,9 @@ from unbraid.dsp.sir import Scores
 from unbraid.files.results.signals import Scaling, SignalFiles
 from unbraid.views.signals import Signals
 
-Ability = Literal["flip", "stability", "transfer", "patterns"]
-"""To reverse a source's sign; to be checked for stability; to be applied to another recording; and to give each
-source one signed weight in each channel, which holds at every frequency and moment."""
+Ability = Literal["flip", "stability", "patterns"]
+"""To reverse a source's sign; to be checked for stability; and to give each source one signed weight in each
+channel, which holds at every frequency and moment."""
 
 _KINDS = {
     "matrix": "unbraid.separation.matrix:MatrixSeparator",

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
-from unbraid.data.findings import Finding
+from unbraid.data.findings import Finding, listing
 from unbraid.separation.methods.method import Assessment, Method
 
 if TYPE_CHECKING:
     from unbraid.data.arrays import Array
+    from unbraid.dynamics.driver import Stage
+    from unbraid.dynamics.potential import Potential
     from unbraid.dynamics.snapshot import Snapshot
     from unbraid.separation.screening.training_data import Subspace
     from unbraid.separation.separator import Separator
@@ -28,6 +30,8 @@ class FrameMethod(Method):
         "Sources stand above the level floor that noise makes. To overrule, click the last one to keep."
     )
     export_note = "The matrices and the traces (CSV), the model and a report are saved beside the sources."
+    alike: ClassVar[Finding | None] = None
+    """For a method that seeks independent sources: what to say of those, `{}`, that it cannot tell apart."""
 
     subspace: Subspace
     """To be set before the first stage."""
@@ -40,9 +44,14 @@ class FrameMethod(Method):
     def leaks(self, frame: Array) -> tuple[list[str], Array]:
         """The name of each column's source model, and the expected share of column i's power in column j."""
 
-    def findings_on(self, separator: Separator, leaks: Array) -> list[Finding]:
-        """About the answer, given the leaks into its components in their final order."""
-        return []
+    def settling(self, potential: Potential, columns: int) -> Stage:
+        """A body that starts at random, and settles on all the data."""
+        from unbraid.dynamics.driver import Stage
+        from unbraid.dynamics.settling_body import SettlingBody
+        from unbraid.geometry.stiefel import random_frame
+
+        start = random_frame(self.subspace.space.rank, columns, self.settings.random_state)
+        return Stage(ALL_THE_DATA, SettlingBody(potential, start), self.tolerance)
 
     def scales(self, mixing: Array) -> Array:
         """What each output of unit variance is multiplied by: here, to be as its strongest channel had it."""
@@ -82,17 +91,26 @@ class FrameMethod(Method):
             1 / (1 + leaks.sum(axis=0)[columns]),
             subspace.spectrum.strengths()[0],
             subspace.suggested_count,
-            [*subspace.findings, *self.findings_on(separator, leaks[:, columns])],
+            [*subspace.findings, *self._findings_on(separator, leaks[:, columns])],
             subspace.scale,
         )
 
-    def shortage(self) -> list[Finding]:
-        """A finding if there are too few samples to tell so many sources apart."""
-        samples, count = self.subspace.samples, self.subspace.space.rank
-        if samples >= (needed := _SAMPLES_A_COMPONENT * count):
+    def _findings_on(self, separator: Separator, leaks: Array) -> list[Finding]:
+        """Why the sources may still be mixed, given the leaks into the components in their final order."""
+        from unbraid.separation.screening.songs import song_findings
+
+        if not self.alike:
             return []
-        message = f"{samples:,} samples are few for {count} sources, so expect leaks."
-        return [Finding("short", f"{message} Record {needed:,} or more, or ask for fewer sources.")]
+        findings = self.screening.delay_findings()
+        samples, count = self.subspace.samples, self.subspace.space.rank
+        if samples < (needed := _SAMPLES_A_COMPONENT * count):
+            message = f"{samples:,} samples are few for {count} sources, so expect leaks."
+            findings.append(
+                Finding("short", f"{message} Record {needed:,} or more, or ask for fewer sources.")
+            )
+        if (blended := (leaks == 1).any(axis=0).nonzero()[0]).size:
+            findings.append(Finding(self.alike.code, self.alike.message.format(listing(blended + 1))))
+        return findings + song_findings(self.mixture, separator.unmixing)
 
     def _columns(self, frame: Array) -> Array:
         import numpy as np

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal
 
-from unbraid.data.findings import Finding, listing
+from unbraid.data.findings import Finding
 from unbraid.data.progress import Job, Progress
 from unbraid.data.settings import setting
 from unbraid.separation.methods.frame import FrameMethod
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from unbraid.separation.models.likelihood import SourceModel
     from unbraid.separation.screening.outcome import Screening
     from unbraid.separation.screening.training_data import Whitened
-    from unbraid.separation.separator import Separator
 
 ContrastName = Literal["auto", "logcosh", "kurtosis"]
 ModelName = Literal["auto", "variance", "differences", "density", "spectrum", "fixed"]
@@ -59,6 +58,11 @@ class Ica(FrameMethod):
     implied_by = frozenset({"model", "refine", "contrast", "extract"})
     warnings = frozenset({"gaussian", "short", "more-sources", "delayed"})
     chosen_for_sound = "No delays or echoes were found between the channels, so ICA was used."
+    alike = Finding(
+        "gaussian",
+        "Sources {} look like Gaussian noise of one colour, so they cannot be told apart: each may be any blend "
+        "of them. Only a longer or a different recording can help.",
+    )
     models: ClassVar[Mapping[str, str]] = {
         "variance": "when and at what pitch each is loud",
         "differences": "between neighbouring squares of {scale} x {scale} pixels",
@@ -87,13 +91,12 @@ class Ica(FrameMethod):
         from unbraid.separation.models.likelihood import Likelihood
 
         settings, contrast = self.settings, CONTRASTS[self.settings.contrast]
-        self.subspace = yield from self.screening.whitened(
-            keep_all=bool(settings.extract), of_differences=self._takes_differences()
-        )
+        of_differences = {"auto": None, "differences": True}.get(settings.model, False)
+        self.subspace = yield from self.screening.whitened(bool(settings.extract), of_differences)
         blocks, size = self.subspace.blocks, self.subspace.space.rank
         count, fixed = settings.n_components or 1, settings.model == "fixed"
         self.ranking = np.arange(count) if settings.extract else None
-        start = random_frame(size, size, np.random.default_rng(settings.random_state))
+        start = random_frame(size, size, settings.random_state)
         body = yield from coarse_to_fine(blocks, contrast, start, self.tolerance if fixed else None)
         if not fixed:
             yield Progress("Choosing the source model", 0)
@@ -120,21 +123,6 @@ class Ica(FrameMethod):
         plain = "fixed" if self._fitted is None else "differences" if self.subspace.scale else "density"
         names = [model.name if isinstance(model, LocalVariance) else plain for model in models]
         return names, outputs.leaks(models)
-
-    def findings_on(self, separator: Separator, leaks: Array) -> list[Finding]:
-        from unbraid.separation.screening.songs import song_findings
-
-        findings = self.screening.delay_findings() + self.shortage()
-        if (alike := (leaks == 1).any(axis=0).nonzero()[0]).size:
-            message = (
-                f"Sources {listing(alike + 1)} look like Gaussian noise of one colour, so they cannot be told "
-                "apart: each may be any blend of them. Only a longer or a different recording can help."
-            )
-            findings.append(Finding("gaussian", message))
-        return findings + song_findings(self.mixture, separator.unmixing)
-
-    def _takes_differences(self) -> bool | None:
-        return {"auto": None, "differences": True}.get(self.settings.model, False)
 
     def _kurtosis(self, frame: Array) -> Job[Array]:
         """Of the sources themselves, even where the fit saw only their differences."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from unbraid.separation.methods.frame import ALL_THE_DATA, FrameMethod
+from unbraid.separation.methods.frame import FrameMethod
 
 if TYPE_CHECKING:
     from unbraid.data.arrays import Array
@@ -22,18 +22,13 @@ class Pca(FrameMethod):
     def stages(self) -> Iterator[Progress | Stage]:
         import numpy as np
 
-        from unbraid.dynamics.driver import Stage
-        from unbraid.dynamics.settling_body import SettlingBody
-        from unbraid.geometry.stiefel import random_frame
         from unbraid.separation.potentials.variance import OrderedVariance
 
         self.subspace = yield from self.screening.principal_axes()
         space = self.subspace.space
         count = self.settings.n_components or space.rank
         self.ranking = np.arange(count)
-        start = random_frame(space.rank, count, np.random.default_rng(self.settings.random_state))
-        body = SettlingBody(OrderedVariance(space.variances, count, self._is_minor), start)
-        yield Stage(ALL_THE_DATA, body, self.tolerance)
+        yield self.settling(OrderedVariance(space.variances, count, self._is_minor), count)
 
     def scales(self, mixing: Array) -> Array:
         """An axis has unit length."""

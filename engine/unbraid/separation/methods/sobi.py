@@ -11,18 +11,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from unbraid.data.errors import InputError
-from unbraid.data.findings import Finding, listing
+from unbraid.data.findings import Finding
 from unbraid.data.progress import Job, Progress
 from unbraid.data.settings import setting
 from unbraid.dynamics.potential import Evaluation, Potential
-from unbraid.separation.methods.frame import ALL_THE_DATA, FrameMethod
+from unbraid.separation.methods.frame import FrameMethod
 from unbraid.separation.methods.settings import SharedSettings
 
 if TYPE_CHECKING:
     from unbraid.data.arrays import Array
     from unbraid.dynamics.driver import Stage
     from unbraid.separation.screening.training_data import Whitened
-    from unbraid.separation.separator import Separator
 
 _CHUNK_SAMPLES = 4096
 _MOST_VALUES = 1 << 26  # in all the lagged covariances
@@ -46,18 +45,17 @@ class Sobi(FrameMethod):
     record = SobiSettings
     ignores = frozenset({"region", "mosaic"})
     warnings = frozenset({"alike", "short", "more-sources", "delayed"})
+    alike = Finding(
+        "alike",
+        "Sources {} have spectra too alike for SOBI to tell apart, as white ones do: each may be a blend of them. "
+        "Try the ica method, or more lags for slow sources and fewer for a short recording.",
+    )
     models: ClassVar[Mapping[str, str]] = {"autocorrelation": "how each one follows from its own past"}
 
     settings: SobiSettings
     subspace: Whitened
 
     def stages(self) -> Iterator[Progress | Stage]:
-        import numpy as np
-
-        from unbraid.dynamics.driver import Stage
-        from unbraid.dynamics.settling_body import SettlingBody
-        from unbraid.geometry.stiefel import random_frame
-
         title, lags = self.mixture.title, self.settings.lags
         if self.mixture.picture_shape:
             raise InputError(f"{title}: the sobi method is for signals in time. For pictures, use ica.")
@@ -66,8 +64,7 @@ class Sobi(FrameMethod):
         if lags > (most := max(1, min(samples // 2, _MOST_VALUES // size**2))):
             raise InputError(f"{title}: {size} sources in {samples:,} samples allow {most} lags, not {lags}.")
         self._covariances = yield from lagged_covariances(self.subspace, lags)
-        start = random_frame(size, size, np.random.default_rng(self.settings.random_state))
-        yield Stage(ALL_THE_DATA, SettlingBody(OffDiagonal(self._covariances), start), self.tolerance)
+        yield self.settling(OffDiagonal(self._covariances), size)
 
     def leaks(self, frame: Array) -> tuple[list[str], Array]:
         """By Bartlett's formulae, which give the sampling error of correlations from the outputs' spectra."""
@@ -86,19 +83,6 @@ class Sobi(FrameMethod):
         leaks = np.where(_alike(distances, spectra, own, waves, samples), 1, np.minimum(leaks, 1))
         np.fill_diagonal(leaks, 0)
         return ["autocorrelation"] * count, leaks
-
-    def findings_on(self, separator: Separator, leaks: Array) -> list[Finding]:
-        from unbraid.separation.screening.songs import song_findings
-
-        findings = self.screening.delay_findings() + self.shortage()
-        if (alike := (leaks == 1).any(axis=0).nonzero()[0]).size:
-            message = (
-                f"Sources {listing(alike + 1)} have spectra too alike for SOBI to tell apart, as white ones do: "
-                "each may be a blend of them. Try the ica method, or more lags for slow sources and "
-                "fewer for a short recording."
-            )
-            findings.append(Finding("alike", message))
-        return findings + song_findings(self.mixture, separator.unmixing)
 
     def _spectra(self, frame: Array) -> Array:
         """Outputs x frequencies, each with a mean of 1."""

@@ -8,13 +8,15 @@ from unbraid.dsp.stft import power
 from unbraid.geometry.stiefel import adjoint
 from unbraid.separation.room.overlap import overlap
 from unbraid.separation.room.spectra import analyse, low_band, reader
+from unbraid.separation.screening.recording import Recording
 
 _SECONDS = 15
 _WINDOW_SECONDS = 0.256
 
 
-def judged_span(samples: int, rate: float) -> slice:
-    length = min(samples, round(_SECONDS * rate))
+def judged_span(recording: Recording) -> slice:
+    samples = recording.mixture.samples
+    length = min(samples, round(_SECONDS * recording.rate))
     return slice((samples - length) // 2, (samples + length) // 2)
 
 

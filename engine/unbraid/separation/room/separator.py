@@ -49,7 +49,6 @@ class FilterSeparator(Separator):
         "flip": "A room's sources keep the sign they were heard with, so that they add up to the recording.",
         "stability": "A stability analysis compares unmixing matrices, and a room has filters instead. "
         "Each source's reliability shows how far it overlaps the others.",
-        "transfer": "A room's model cannot be applied to another recording.",
         "patterns": "A room's weights differ from one frequency to the next, and have no sign.",
     }
 
@@ -130,15 +129,12 @@ class FilterSeparator(Separator):
         return self._whole(range(self.mixture.channels))
 
     def scorer(self, truth: Mixture) -> Callable[[Self], Scores]:
-        rate = self.recording.rate
-        span = judged_span(self.mixture.samples, rate)
+        span, rate = judged_span(self.recording), self.recording.rate
         return lambda separator: filtered_scores(separator.sources_at(span), truth.data[span], rate)
 
     def blind_scorer(self) -> Callable[[Self], float]:
-        rate = self.recording.rate
-        return lambda separator: overlap_left(
-            separator.sources_at(judged_span(self.mixture.samples, rate)), rate
-        )
+        span, rate = judged_span(self.recording), self.recording.rate
+        return lambda separator: overlap_left(separator.sources_at(span), rate)
 
     def facts(self) -> dict[str, Any]:
         numbers = [microphone + 1 for microphone in self._saved]

@@ -43,7 +43,6 @@ class Screening:
     mixture: Mixture
     settings: SharedSettings
     _offsets: dict[tuple[int, ...], list[int]] = field(default_factory=dict, init=False)
-    _whitenings: dict[tuple[bool, bool | None], Whitened] = field(default_factory=dict, init=False)
 
     @cached_property
     def exclusions(self) -> Exclusions:
@@ -83,7 +82,7 @@ class Screening:
         )
         return [Finding("delayed", message)]
 
-    def training_data(self, part: Mixture, *, robust: bool) -> Job[TrainingData]:
+    def _training_data(self, part: Mixture, *, robust: bool) -> Job[TrainingData]:
         """`part` without marks and gaps. A `robust` copy is also thinned, and rid of glitches and drift."""
         findings: list[Finding] = []
         screens = self.settings.screen
@@ -101,25 +100,20 @@ class Screening:
 
     def principal_axes(self) -> Job[Subspace]:
         """Of the channels in their own units, with all their variance."""
-        data = yield from self.training_data(self._region_of(self.mixture), robust=False)
+        data = yield from self._training_data(self._region_of(self.mixture), robust=False)
         space, copy = data.spectrum, data.mixture
         rank.require_rank(self.mixture, space, self.settings.n_components or space.rank)
         suggested = count_sources(copy, space)
         return Subspace(self.mixture, None, data.mean, space, space, copy.samples, suggested, data.findings)
 
-    def whitened(self, *, keep_all: bool = False, of_differences: bool | None = False) -> Job[Whitened]:
+    def whitened(self, keep_all: bool = False, of_differences: bool | None = False) -> Job[Whitened]:
         """A direction for each source. With `keep_all`, no fewer than stand above the noise.
 
         If `of_differences` is None, differences are taken of pictures that are large enough.
         """
-        if (key := (keep_all, of_differences)) not in self._whitenings:
-            self._whitenings[key] = yield from self._whiten(*key)
-        return self._whitenings[key]
-
-    def _whiten(self, keep_all: bool, of_differences: bool | None) -> Job[Whitened]:
         findings: list[Finding] = []
         aligned, shifts, part = yield from self._aligned(findings)
-        data = yield from self.training_data(part, robust=True)
+        data = yield from self._training_data(part, robust=True)
         findings += data.findings
         count, suggested = self._counts(data, keep_all, findings)
         copy, space, blocks, scale = data.mixture, data.spectrum.whitened(count), data.blocks, None

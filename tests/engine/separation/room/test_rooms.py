@@ -106,7 +106,7 @@ def test_a_run_can_be_judged_at_any_step_stopped_and_continued(room, result):
     assert "not-converged" in codes(early)
     assert np.isfinite(early.sources).all()
     while not run.converged:
-        run.run_through()
+        finish(run.steps())
     np.testing.assert_array_equal(finish(task.conclude()).sources, result.sources)
     known = replace(mixture, data=truth)
     first, last = (run.judge(run.trace[step], known) for step in (0, -1))
