@@ -8,7 +8,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
-from unbraid.data.errors import InputError
 from unbraid.data.progress import Job
 from unbraid.files.atomic import ResultsExist
 from unbraid.files.results.folder import ResultsFolder
@@ -20,10 +19,9 @@ from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.saving import PLOT_FORMATS, render_plot
 from unbraid_app.window.reporting import drawings_of
 from unbraid_app.window.tab import Page
-from unbraid_app.window.widgets.basics import confirm
+from unbraid_app.window.widgets.dialogs import confirm
 from unbraid_app.window.widgets.export_dialog import ExportChoice, ExportDialog
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.worker import Worker
 
 
 class Exporter(QObject):
@@ -32,16 +30,14 @@ class Exporter(QObject):
         self._page, self._status = page, status
         self._suggested = ExportChoice(Path.home(), "", PLOT_FORMATS[0])
         self._overwrite: Callable[[], None] = lambda: None
-        self.worker = Worker(self)
-        self.worker.failed.connect(self._on_failure)
-        status.watch(self.worker, errors=False)
+        self.worker = status.new_worker(self, self._on_failure)
 
     def ask(self, result: TaskResult, plots: Sequence[Canvas], title: str) -> None:
         """`title` names the folder, if the data is in no file."""
         first = next((path for each in result.origins for path in each.paths), None)
         beside, name = (first.absolute().parent, first.stem) if first else (self._suggested.folder, title)
         suggested = replace(self._suggested, folder=beside / f"{name} {result.noun}")
-        dialog = ExportDialog(self._page, suggested, result.offered_formats, PLOT_FORMATS, result.export_note)
+        dialog = ExportDialog(self._page, suggested, result.offered_formats, result.export_note)
         dialog.chosen.connect(partial(self.export, result, plots))
         self._page.opened.connect(dialog.reject)  # The plots would no longer be those of this result.
         dialog.open()
@@ -49,17 +45,14 @@ class Exporter(QObject):
     def export(self, result: TaskResult, plots: Sequence[Canvas], choice: ExportChoice) -> None:
         self._suggested = replace(choice, folder=choice.folder.parent)
         kind = choice.plot_format
-        try:
+        with self._status.showing_input_errors():
             files = {
                 f"{plot.name.lower()}.{kind}": render_plot(plot, kind, choice.figure)
                 for plot in plots
                 if kind
             }
-        except InputError as error:
-            self._status.show_error(error)
-            return
-        figures = drawings_of(plots) if choice.report else []
-        self.write(partial(_write, result, choice, files, figures), self._report)
+            figures = drawings_of(plots) if choice.report else []
+            self.write(partial(_write, result, choice, files, figures), self._report)
 
     def write(self, job: Callable[[bool], Job[Any]], then: Callable[[Any], None]) -> None:
         """`job` takes whether to overwrite. It is run again with True if the user agrees to that."""
@@ -72,8 +65,7 @@ class Exporter(QObject):
 
     def _on_failure(self, error: Exception) -> None:
         if isinstance(error, ResultsExist):
-            question = f"{error}\n\nReplace them?"
-            confirm(self._page, question, "Replace", self._overwrite)
+            confirm(self._page, f"{error}\n\nReplace them?", "Replace", self._overwrite)
         else:
             self._status.show_error(error)
 

@@ -10,7 +10,7 @@ from unbraid_app.window.plots.charts import LinePlot, framed
 from unbraid_app.window.plots.panel import ChannelPanel
 from unbraid_app.window.tab import Page, Tab
 from unbraid_app.window.task_page import TaskPage
-from unbraid_app.window.widgets.basics import card, column, row
+from unbraid_app.window.widgets.basics import card, column, discard, row
 from unbraid_app.window.widgets.figures import Figures
 from unbraid_app.window.widgets.settings_form import SettingsForm
 from unbraid_app.window.widgets.status import Status
@@ -26,7 +26,7 @@ class FigurePage(TaskPage[TaskResult]):
         super().__init__(status)
         self.choices = SettingsForm(type(self.declared.options))
         self.table, self._player = Figures("Results"), Player(status, self)
-        self._table_card = card(column(self.table, margins=6))
+        self._table_card = card(self.table)
         self._above, self._below = row(), row(self._table_card)
         self._views: list[QWidget] = []
         self.arrange(column(self.summary, self.choices), column(self.form), self._above, self._below)
@@ -40,14 +40,12 @@ class FigurePage(TaskPage[TaskResult]):
 
     def _show_result(self, result: TaskResult | None) -> None:
         self._player.stop()
-        for view in self._views:
-            view.hide()
-            view.deleteLater()
+        discard(self._views)
         inputs = [Channels(role.capitalize(), Signals.of(each)) for role, each in self.work.mixtures.items()]
         self._views = [self._view(figure) for figure in (result.figures() if result else inputs)]
-        header, *rows = (result and result.rows()) or [[]]
-        self.table.show_rows(header, rows)
-        self._table_card.setVisible(bool(rows))
+        rows = result.rows() if result else []
+        self.table.show_rows(rows)
+        self._table_card.setVisible(len(rows) > 1)
 
     def _view(self, figure: Figure) -> QWidget:
         if isinstance(figure, Chart):

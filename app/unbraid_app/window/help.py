@@ -42,7 +42,7 @@ class KeysDialog(QDialog):
         native = QKeySequence.SequenceFormat.NativeText
         keys = [(each.iconText().rstrip("…"), each.shortcut().toString(native)) for each in actions]
         self.table = Figures("Shortcuts")
-        self.table.show_rows(["To", "Press"], [*(each for each in keys if each[1]), *_OTHER_KEYS])
+        self.table.show_rows([("To", "Press"), *(each for each in keys if each[1]), *_OTHER_KEYS])
         self.table.horizontalHeader().setStretchLastSection(True)
         close = row(STRETCH, button("Close", self.reject))
-        self.setLayout(column(card(column(self.table, margins=6)), close, margins=12))
+        self.setLayout(column(card(self.table), close, margins=12))

@@ -14,7 +14,6 @@ from unbraid_app.window.tab import Page, Tab
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.welcome import Welcome
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.worker import Worker
 
 
 class TabHost(QStackedWidget):
@@ -30,8 +29,7 @@ class TabHost(QStackedWidget):
         self.addWidget(self.welcome)
         self._status = status
         self._request: Callable[[Page], None] | None = None
-        self._importer = Worker(self)
-        status.watch(self._importer)
+        self._importer = status.new_worker(self)
 
     def prepare(self) -> None:
         """Start on the page, whose libraries take longer to import than the window takes to show."""

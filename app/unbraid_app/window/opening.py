@@ -17,7 +17,6 @@ from unbraid_app.window.recent import RecentMenu, recent_files
 from unbraid_app.window.routing import route
 from unbraid_app.window.tab import FileKind, Offer, Opener, Page
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.worker import Worker
 
 if TYPE_CHECKING:
     from unbraid.files.settings import ReadingSettings
@@ -32,8 +31,7 @@ class Opening(QObject):
         self.opened: tuple[Sequence[Path], FileKind] = ((), FileKind.UNKNOWN)
         """The files that were last read with success, in any task."""
         self._pending: tuple[Sequence[Path], FileKind, ReadingSettings | None] | None = None
-        self._router = Worker(self)
-        status.watch(self._router)
+        self._router = status.new_worker(self)
         status.troubled.connect(self._offer_options)
         self.recent.chosen.connect(self.open)
 

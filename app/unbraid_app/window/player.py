@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QByteArray, QElapsedTimer, QObject, QTimer, 
 from unbraid.views.playback import Clip, listening_pace, make_clip
 from unbraid.views.signals import Signals
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.worker import FRAME_MS, Worker
+from unbraid_app.window.worker import FRAME_MS
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QAudioFormat, QAudioSink
@@ -38,9 +38,8 @@ class Player(QObject):
         self._sink: QAudioSink | None = None
         self._started_at = 0.0
         self._stuck = QElapsedTimer()
-        self._preparer = Worker(self)
+        self._preparer = status.new_worker(self)
         self._preparer.failed.connect(self.stop)
-        status.watch(self._preparer)
         self._frames = QTimer(self, interval=FRAME_MS)
         self._frames.timeout.connect(self._follow)
 

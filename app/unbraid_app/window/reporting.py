@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from unbraid.views.figures import Drawing
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.channels import ChannelView
-from unbraid_app.window.plots.figure_settings import FigureSettings
 from unbraid_app.window.plots.lanes import LaneView
-from unbraid_app.window.plots.saving import render_plot
+from unbraid_app.window.plots.saving import FigureSettings, render_plot
 
 _SMALL = FigureSettings(width=114, height=70)
 _WIDE_MM = 236

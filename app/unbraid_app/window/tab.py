@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QWidget
 
 from unbraid.data.progress import Job
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.worker import Worker
 
 if TYPE_CHECKING:
     from unbraid.files.settings import ReadingSettings
@@ -71,12 +70,6 @@ class Page(QWidget):
     @classmethod
     def of(cls, tab: Tab, status: Status) -> Page:
         return cls(status)
-
-    def new_worker(self) -> Worker:
-        """A worker whose progress and errors the user sees."""
-        worker = Worker(self)
-        self.status.watch(worker)
-        return worker
 
     def open_files(self, paths: Sequence[Path], reading: ReadingSettings | None = None) -> None:
         raise NotImplementedError

@@ -15,13 +15,7 @@ def tabs_for_every_task() -> list[Tab]:
     own = [SEPARATE, TRACK, REGRESS, COMPARE]
     others = [name for name in TASKS if all(name not in tab.tasks for tab in own)]
     return own + [
-        Tab(
-            name.capitalize(),
-            "Drop files here",
-            TASKS[name].summary,
-            _PLAIN_PAGE,
-            tasks=[name],
-        )
+        Tab(name.capitalize(), "Drop files here", TASKS[name].summary, _PLAIN_PAGE, tasks=[name])
         for name in others
     ]
 

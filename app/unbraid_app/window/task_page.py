@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QWidget
 
-from unbraid.data.errors import InputError
 from unbraid.data.progress import Job
 from unbraid.data.verdict import Verdict
 from unbraid.files.settings import ReadingSettings
@@ -63,7 +62,11 @@ class TaskPage(Page, Generic[AnyResult]):
         self.finished_run: Any = None
         """The one that gave the result, unless that was reopened."""
 
-        self.loader, self.runner, self.warmer = self.new_worker(), self.new_worker(), self.new_worker()
+        self.loader, self.runner, self.warmer = (
+            status.new_worker(self),
+            status.new_worker(self),
+            status.new_worker(self),
+        )
         self.exporter = Exporter(self, status)
         self.summary, self.verdict = InputSummary(), VerdictView()
         self.form = SettingsForm(type(self.declared.settings))
@@ -72,6 +75,8 @@ class TaskPage(Page, Generic[AnyResult]):
         tip = "Save the results and the plots to a folder."
         self.export = action(self, "&Export…", self._export, "Ctrl+E", icon="export", tip=tip)
         self.batch = action(self, "&Batch a folder…", self.open_batch, icon="stack")
+        files = [self.export, self.batch] if self.declared.files else [self.export]
+        self.menus = {"File": files, "Run": self.controls.menu_actions}
 
         self.summary.reread.connect(self._reread)
         self.controls.run_requested.connect(self._start)
@@ -100,15 +105,14 @@ class TaskPage(Page, Generic[AnyResult]):
         """A sidebar of inputs, settings and run controls; then the data above the traces above the verdict."""
         headed = label("Input", "heading"), holder(inputs), 12, label("Settings", "heading"), holder(settings)
         choices = scrolling(column(*headed, STRETCH, margins=(0, 0, 2, 0)))
-        sidebar = card(column(choices, self.controls, margins=(12, 10, 10, 12)))
+        sidebar = card(choices, self.controls, margins=(12, 10, 10, 12))
         sidebar.setMinimumWidth(SIDEBAR_PX)
         shares = [round(10_000 * share) for share in (data_share, 1 - data_share)]
         plots = Splitter(
             f"{self.task} plots", Qt.Orientation.Vertical, [holder(data), holder(traces)], shares
         )
         footer = self.verdict, *beside_export, ActionButton(self.export, "primary")
-        main = column(plots, card(row(*footer, spacing=16, margins=(12, 6, 12, 4))))
-        main.setStretch(0, 1)
+        main = column(plots, card(row(*footer, spacing=16), margins=(12, 6, 12, 4)), shares=[1])
         parts = [sidebar, holder(main)]
         halves = Splitter(f"{self.task} sidebar", Qt.Orientation.Horizontal, parts, [SIDEBAR_PX, 1])
         halves.setStretchFactor(1, 1)
@@ -120,16 +124,13 @@ class TaskPage(Page, Generic[AnyResult]):
         self._read(recipe_for(self.task, *paths, reading=reading or ReadingSettings()))
 
     def open_batch(self) -> None:
-        try:
+        with self.status.showing_input_errors():
             work = getattr(self, "work", None)
             options = self._options() if work else self.declared.options
             recipe = work.recipe if work else recipe_for(self.task)
             dialog = BatchDialog(self, replace(recipe, settings=self.form.settings_to_run(), options=options))
-        except InputError as error:
-            self.status.show_error(error)
-            return
-        dialog.faulted.connect(self.status.show_problem)
-        dialog.open()
+            dialog.faulted.connect(self.status.show_problem)
+            dialog.open()
 
     def take(self, work: Work) -> None:
         """Show another input, with its result if it has one."""
@@ -159,10 +160,7 @@ class TaskPage(Page, Generic[AnyResult]):
         self._follow_workers()
 
     def menu_actions(self) -> Mapping[str, Sequence[QAction]]:
-        return {
-            "File": [self.export, *[self.batch] * bool(self.declared.files)],
-            "Run": self.controls.menu_actions,
-        }
+        return self.menus
 
     def leave(self) -> None:
         """Drop whatever is being read, run or played. An export goes on."""
@@ -220,12 +218,8 @@ class TaskPage(Page, Generic[AnyResult]):
         self._read(replace(recipe, files=recipe.files or tuple(paths), reading=reading))
 
     def _start(self, paused: bool) -> None:
-        try:
-            run = self._new_run()
-        except InputError as error:
-            self.status.show_error(error)
-        else:
-            self._advance(run, paused)
+        with self.status.showing_input_errors():
+            self._advance(self._new_run(), paused)
 
     def _continue(self, paused: bool) -> None:
         self._advance(self.finished_run, paused)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 from unbraid_app.window.recent import name_of
 from unbraid_app.window.resources import APP_ICON
 from unbraid_app.window.tab import Offer, Tab
-from unbraid_app.window.widgets.basics import STRETCH, button, column, label, row
+from unbraid_app.window.widgets.basics import STRETCH, button, column, discard, label, row
 
 MOST_RECENT = 3
 
@@ -46,21 +46,8 @@ class Welcome(QFrame):
         self._recent = row(spacing=18)
         self.recent_buttons: list[QPushButton] = []
         demos = row(STRETCH, *self.demo_buttons, STRETCH, spacing=12)
-        self.setLayout(
-            column(
-                STRETCH,
-                *lines,
-                6,
-                opener,
-                row(STRETCH, self._recent, STRETCH),
-                20,
-                offer,
-                demos,
-                STRETCH,
-                spacing=12,
-                margins=24,
-            )
-        )
+        ways_in = column(opener, row(STRETCH, self._recent, STRETCH), 20, offer, demos, spacing=12)
+        self.setLayout(column(STRETCH, *lines, 6, ways_in, STRETCH, spacing=12, margins=24))
 
     def offer_files(self, paths: Sequence[Path]) -> None:
         """Those that are open in another task."""
@@ -69,33 +56,25 @@ class Welcome(QFrame):
             self.reuse.setText(f"Use {name_of(paths)} here")
 
     def offer_recent(self, groups: Sequence[Sequence[Path]]) -> None:
-        for stale in self.recent_buttons:
-            stale.hide()
-            stale.deleteLater()
-        self.recent_buttons = [
-            button(
-                name_of(paths),
-                partial(self.recent_requested.emit, paths),
-                "link",
-                icon="clock",
-                tip=str(paths[0]),
-            )
-            for paths in groups[:MOST_RECENT]
-        ]
+        discard(self.recent_buttons)
+        self.recent_buttons = [self._recent_button(paths) for paths in groups[:MOST_RECENT]]
         for before, each in pairwise([self.reuse, *self.recent_buttons]):
-            each.setMinimumWidth(80)
             self._recent.addWidget(each)
             self.setTabOrder(before, each)
+
+    def _recent_button(self, paths: Sequence[Path]) -> QPushButton:
+        reopen = partial(self.recent_requested.emit, paths)
+        link = button(name_of(paths), reopen, "link", icon="clock", tip=str(paths[0]))
+        link.setMinimumWidth(80)
+        return link
 
     def _demo_button(self, demo: Offer, width: int) -> QPushButton:
         card = button("", partial(self.demo_requested.emit, demo))
         card.setAccessibleName(demo.title)
         card.setAccessibleDescription(demo.description)
         card.setCursor(Qt.CursorShape.PointingHandCursor)
-        title, description = (
-            label(demo.title, "heading", wrap=True),
-            label(demo.description, "muted", wrap=True),
-        )
+        title = label(demo.title, "heading", wrap=True)
+        description = label(demo.description, "muted", wrap=True)
         card.setLayout(column(title, description, STRETCH, spacing=4, margins=14))
         card.setFixedSize(width, 6 * self.fontMetrics().lineSpacing())
         return card

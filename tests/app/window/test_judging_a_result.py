@@ -8,11 +8,11 @@ from PySide6.QtGui import QImage
 
 from unbraid_app.window.plots.saving import render_plot
 from unbraid_app.window.theme import DARK, THEME
-from unbraid_app.window.widgets.mix_dialog import MixDialog
+from unbraid_app.window.widgets.input_tools import MixDialog
 
 
 def titles(page):
-    cells = page.details.table.cells
+    cells = page.details.table
     return [cells.horizontalHeaderItem(place).text() for place in range(cells.columnCount())]
 
 
@@ -53,7 +53,7 @@ def test_the_refinement_is_marked_and_the_count_can_be_overruled(separated, sett
     separated.details.eigenvalues.plot.clicked.emit(2.2)
     separated.details.eigenvalues.again.click()
     settle()
-    assert separated.details.table.cells.rowCount() == 2
+    assert separated.details.table.rowCount() == 2
 
 
 def test_mixing_makes_the_truth_known(separated, settle):

@@ -18,8 +18,7 @@ import unbraid
 from signals import laplace_sources, mix, worst_match
 from unbraid_app.main import main
 from unbraid_app.report import save_report
-from unbraid_app.window.plots.figure_settings import FigureSettings
-from unbraid_app.window.plots.saving import render_plot, save_plot
+from unbraid_app.window.plots.saving import FigureSettings, render_plot, save_plot
 from unbraid_app.window.widgets.export_dialog import ExportChoice, ExportDialog
 
 MARKUP = "<b id=mark>&amp;"
@@ -52,10 +51,10 @@ def test_export_saves_a_report_whose_sounds_are_the_sources(separated, settle, t
     separated.export.trigger()
     dialog = separated.findChild(ExportDialog)
     dialog.folder.line.setText(str(tmp_path / "out"))
-    dialog.figure.fill("width", "wide")
+    dialog.form.fill("width", "wide")
     dialog.accept()
     assert dialog.isVisible()
-    dialog.figure.show_settings(FigureSettings(width=127, height=50.8, dpi=300))
+    dialog.form.show_settings(FigureSettings(width=127, height=50.8, dpi=300))
     dialog.report.setChecked(True)
     dialog.accept()
     settle()

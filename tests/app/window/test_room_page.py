@@ -12,7 +12,7 @@ def test_the_room_demo_is_drawn_scored_replayed_and_exported(page, settle, tmp_p
     sir = page.traces.separation.curves.ys[0]
     assert sir[0] + 10 < sir[-1]
     assert page.traces.orthonormality.divider.x is not None
-    assert page.details.table.cells.rowCount() == 2
+    assert page.details.table.rowCount() == 2
     assert not page.details.stability.button.isEnabled()
     assert not lanes.captions[0].buttons["Flip"].isEnabled()
 

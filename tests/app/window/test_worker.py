@@ -71,14 +71,14 @@ def test_a_replaced_job_is_closed_first_and_never_heard_of(qtbot, worker):
     ("error", "words"),
     [(InputError("a.wav: empty."), "a.wav: empty."), (RuntimeError("odd"), "odd"), (MemoryError(), "memory")],
 )
-def test_an_error_becomes_a_message_and_frees_the_worker(qtbot, worker, error, words):
+def test_an_error_becomes_a_message_and_frees_the_worker(qtbot, qapp, error, words):
     def failing():
         yield 1
         raise error
 
-    status = Status(worker)
+    status = Status(qapp)
     qtbot.addWidget(status.banner)
-    status.watch(worker)
+    worker = status.new_worker(status)
     with qtbot.waitSignal(worker.failed):
         worker.start(failing())
     assert words in status.problem.text()

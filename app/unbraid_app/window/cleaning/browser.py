@@ -33,7 +33,7 @@ class Browser(QWidget):
         self._mixture: Mixture | None = None
         self._separator: Separator | None = None
         self._previewed: object = None
-        self._cleaner = page.new_worker()
+        self._cleaner = page.status.new_worker(self)
         self.panels = PanelPair(
             page.status,
             "Recording",

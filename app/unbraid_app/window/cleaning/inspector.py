@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from unbraid.data.arrays import Array
 from unbraid.data.findings import listing
@@ -21,7 +21,7 @@ from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.points import PointsPlot
 from unbraid_app.window.plots.traces import TracePlot
 from unbraid_app.window.theme import THEME
-from unbraid_app.window.widgets.basics import STRETCH, button, column, explained, label, row, tooltip
+from unbraid_app.window.widgets.basics import STRETCH, Card, button, column, explained, label, row, tooltip
 
 if TYPE_CHECKING:
     from unbraid.cleaning.properties import ComponentProperties
@@ -30,13 +30,12 @@ if TYPE_CHECKING:
 LONGEST_NAME = 80
 
 
-class Inspector(QFrame):
+class Inspector(Card):
     stepped = Signal(int)
     """The user wants the component that many places on."""
 
     def __init__(self, history: History) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self._history, self._component = history, 0
         self.title, self.share = label(role="heading"), label(role="muted")
         self.name = QLineEdit(placeholderText="Name it", maxLength=LONGEST_NAME)
@@ -52,12 +51,9 @@ class Inspector(QFrame):
         )
         self.spectrum, self.scalp, self.bars = SpectrumPlot(), ScalpPlot(), WeightBars()
         self.plots = (self.scalp, self.bars, self.spectrum)
-        plots = row(*self.plots)
-        for index, share in enumerate((2, 3, 4)):
-            plots.setStretch(index, share)
+        plots = row(*self.plots, shares=[2, 3, 4])
         header = row(self.title, self.name, self.flip, self.share, STRETCH, *steps)
-        self.setLayout(column(header, plots, spacing=2, margins=(10, 6, 8, 4)))
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self.setLayout(column(header, plots, spacing=2, margins=(10, 6, 8, 4), shares=[0, 1]))
 
     def show_component(
         self, separator: Separator | None, properties: ComponentProperties | None, component: int

@@ -65,8 +65,7 @@ class Marks(QObject):
         return Edits(skipped_channels=places).with_spans(rows)
 
     def _field(self, form: SettingsForm[SeparationSettings], name: str) -> QLineEdit:
-        field = form.editors[name]
-        assert isinstance(field, QLineEdit)
+        field = form.editor(name, QLineEdit)
         field.setPlaceholderText("none")
         field.editingFinished.connect(self.take_typed)
         return field

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 from unbraid_app.window.cleaning.history import History
 from unbraid_app.window.widgets.basics import (
     STRETCH,
+    Card,
     button,
     column,
     explained,
     label,
     narrow_choice,
     row,
-    tooltip,
 )
 
 if TYPE_CHECKING:
@@ -28,21 +28,17 @@ MOST_REFERENCES = 2048
 _NONE_FOUND = "Nothing stands out as an artefact. Tick any source to see the recording without it."
 
 
-class SuggestionList(QFrame):
+class SuggestionList(Card):
     picked = Signal(int)
     """The component whose suggestion was clicked."""
 
     def __init__(self, history: History) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self._history = history
         self.found: Sequence[Suggestion] = ()
-        self.reference = narrow_choice()
+        tip = "Also suggest the sources that are like this channel, such as an EOG."
+        self.reference = explained(narrow_choice(), tip, "Reference channel")
         self.reference.setMinimumContentsLength(7)
-        self.reference.setAccessibleName("Reference channel")
-        self.reference.setToolTip(
-            tooltip("Also suggest the sources that are like this channel, such as an EOG.")
-        )
         self.tick_all = button("Tick all", self._tick_all, "small")
         self.note, self.list = label(role="muted", wrap=True), QListWidget()
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -58,10 +54,9 @@ class SuggestionList(QFrame):
         header = row(
             label("Suggestions", "heading"), self.tick_all, STRETCH, label("Like", "muted"), self.reference
         )
-        layout = column(header, self.note, self.list, spacing=4, margins=(10, 6, 8, 6))
-        layout.setStretch(1, 1)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.setLayout(
+            column(header, self.note, self.list, spacing=4, margins=(10, 6, 8, 6), shares=[0, 1, 1])
+        )
         history.changed.connect(self._follow_edits)
 
     def offer_references(self, names: Sequence[str]) -> None:

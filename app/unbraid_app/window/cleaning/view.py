@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QLayout, QStackedLayout, QWidget
 
 from unbraid.cleaning.edits import Edits
 from unbraid.data.findings import listing
 from unbraid.data.mixture import Mixture
+from unbraid.files.saving import Saved, suffixes_for
 from unbraid.separation.settings import SeparationSettings
-from unbraid_app.window.cleaning import files, jobs
+from unbraid_app.window.cleaning import jobs
 from unbraid_app.window.cleaning.browser import Browser
 from unbraid_app.window.cleaning.history import History
 from unbraid_app.window.cleaning.inspector import Inspector
@@ -23,6 +24,7 @@ from unbraid_app.window.exporter import Exporter
 from unbraid_app.window.icons import set_icon
 from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import ActionButton, action, holder, row, set_role
+from unbraid_app.window.widgets.dialogs import ask_where_to_save
 from unbraid_app.window.widgets.settings_form import SettingsForm
 
 if TYPE_CHECKING:
@@ -53,33 +55,18 @@ class CleaningView(QObject):
         """The marks that `separator` was fitted under, unless it is a saved model's."""
         self._shown: object = None
         self._stacks: list[QStackedLayout] = []
-        self.examiner, self.applier = page.new_worker(), page.new_worker()
+        self.examiner, self.applier = page.status.new_worker(self), page.status.new_worker(self)
 
         self.marks = Marks(history, form)
         self.browser = Browser(page, history, self.marks)
         self.suggestions, self.inspector = SuggestionList(history), Inspector(history)
-        below = row(self.suggestions, self.inspector)
-        below.setStretch(0, 2)
-        below.setStretch(1, 3)
-        self._below = holder(below)
-        self.toggle = action(
-            self,
-            "C&lean the recording",
-            lambda: self.set_open(not self.is_open),
-            "Ctrl+L",
-            icon="clean",
-            tip="Switch between the fit and the view that takes sources out of the recording.",
-        )
+        self._below = holder(row(self.suggestions, self.inspector, shares=[2, 3]))
+        tip = "Switch between the fit and the view that takes sources out of the recording."
+        self.toggle = action(self, "C&lean the recording", self._toggle, "Ctrl+L", icon="clean", tip=tip)
         self.rename = action(self, "&Name a source…", self._begin_naming, "F2")
         self.choose_model = action(self, "&Apply a saved model…", self._choose_model)
-        self.save = action(
-            self,
-            "Save &cleaned…",
-            self._save,
-            "Ctrl+Shift+E",
-            icon="save",
-            tip="Save the recording without the sources that are ticked.",
-        )
+        tip = "Save the recording without the sources that are ticked."
+        self.save = action(self, "Save &cleaned…", self._save, "Ctrl+Shift+E", icon="save", tip=tip)
         self.save.setVisible(False)
         self.buttons = ActionButton(self.toggle), ActionButton(self.save, "primary")
 
@@ -144,6 +131,9 @@ class CleaningView(QObject):
                 view.scroll_to(self.chosen - len(view.visible_channels) // 2)
             self._show_chosen()
 
+    def _toggle(self) -> None:
+        self.set_open(not self.is_open)
+
     def _refresh(self) -> None:
         self._offer_saving()
         self.rename.setEnabled(self.separator is not None)
@@ -205,9 +195,29 @@ class CleaningView(QObject):
 
     def _choose_model(self) -> None:
         assert self._mixture
-        files.ask_for_model(self._page, self._mixture, self.apply_model)
+        beside = str(_first_file(self._mixture).parent)
+        if name := QFileDialog.getOpenFileName(self._page, "Apply a saved model", beside, "Models (*.npz)")[
+            0
+        ]:
+            self.apply_model(Path(name))
 
     def _save(self) -> None:
+        def write(path: Path) -> None:
+            self._exporter.write(partial(save, path), self._report)
+
         assert self.separator
         save = partial(jobs.save_cleaned, self.separator, self._model, self._history.edits.removed)
-        files.ask_to_save(self._page, self._exporter, self.separator.mixture, save)
+        original, suffixes = _first_file(self.separator.mixture), suffixes_for(self.separator.mixture)
+        suggested = original.with_name(f"{original.stem} cleaned{suffixes[0]}")
+        kinds = {suffix[1:].upper(): suffix for suffix in suffixes}
+        ask_where_to_save(self._page, "Save the cleaned recording", suggested, kinds, write)
+
+    def _report(self, saved: Saved) -> None:
+        done = f"Saved {saved.paths[0]}" + (f" and {len(saved.paths) - 1} more" if saved.paths[1:] else "")
+        self._page.status.say(done)
+        if saved.notes:
+            self._page.status.show_problem(" ".join([f"{done}.", *saved.notes]))
+
+
+def _first_file(mixture: Mixture) -> Path:
+    return mixture.paths[0] if mixture.paths else Path.home() / "recording"

@@ -2,28 +2,24 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame
+from PySide6.QtWidgets import QComboBox
 
 from unbraid.comparison.overlay import Overlay
 from unbraid.comparison.result import PLOTS, Comparison
 from unbraid_app.window.compare.plots import OverlayPlot
-from unbraid_app.window.widgets.basics import STRETCH, column, label, row, tooltip
+from unbraid_app.window.widgets.basics import STRETCH, Card, check_box, column, explained, label, row
 
 
-class CurveRow(QFrame):
+class CurveRow(Card):
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self._comparison: Comparison | None = None
         self.plots = [OverlayPlot(name) for name in ("Energy", "Orthonormality", "Progress")]
-        self.energy = self._choice("Energy", {"total": "total, H", "kinetic": "kinetic, K"})
-        self.energy.setToolTip(tooltip("All of the energy, which should fall, or that of the motion alone."))
-        self.against = self._choice("Against", {"step": "steps", "seconds": "seconds"})
-        self.against.setToolTip(
-            tooltip("Seconds are those of each rule's own steps, without pauses or drawing.")
-        )
-        self.log_x = QCheckBox("Logarithmic")
-        self.log_x.setToolTip(tooltip("Shows a rule of five steps beside one of five hundred."))
+        tip = "All of the energy, which should fall, or that of the motion alone."
+        self.energy = self._choice("Energy", tip, {"total": "total, H", "kinetic": "kinetic, K"})
+        tip = "Seconds are those of each rule's own steps, without pauses or drawing."
+        self.against = self._choice("Against", tip, {"step": "steps", "seconds": "seconds"})
+        self.log_x = check_box("Logarithmic", "Shows a rule of five steps beside one of five hundred.")
         self.log_x.toggled.connect(self._draw)
         choices = row(label("Energy"), self.energy, 8, label("Against"), self.against, self.log_x, STRETCH)
         self.setLayout(column(choices, row(*self.plots), spacing=2, margins=(8, 6, 6, 4)))
@@ -33,9 +29,8 @@ class CurveRow(QFrame):
         self._comparison = comparison
         self._draw()
 
-    def _choice(self, name: str, options: Mapping[str, str]) -> QComboBox:
-        box = QComboBox()
-        box.setAccessibleName(name)
+    def _choice(self, name: str, tip: str, options: Mapping[str, str]) -> QComboBox:
+        box = explained(QComboBox(), tip, name)
         for value, words in options.items():
             box.addItem(words, value)
         box.currentIndexChanged.connect(self._draw)

@@ -1,19 +1,17 @@
 """The Compare page: choices, the table, the path, the outputs and the curves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from unbraid.comparison.lessons import Lesson
 from unbraid.comparison.result import Comparison
 from unbraid.comparison.rules.catalogue import USUAL_RULES
 from unbraid.comparison.settings import LIVE_SETTINGS, ComparisonOptions, ComparisonSettings
 from unbraid.comparison.task import CompareTask
-from unbraid.data.errors import InputError
 from unbraid.data.verdict import Verdict
 from unbraid.projects.work import Work
 from unbraid_app.window.compare.curve_row import CurveRow
@@ -23,7 +21,7 @@ from unbraid_app.window.player import Player
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.panel import ChannelPanel
 from unbraid_app.window.task_page import TaskPage
-from unbraid_app.window.widgets.basics import card, column, label, row, tooltip
+from unbraid_app.window.widgets.basics import card, check_box, column, label, row
 from unbraid_app.window.widgets.input_tools import InputTools, making_demo
 from unbraid_app.window.widgets.status import Status
 from unbraid_app.window.worker import State
@@ -43,23 +41,19 @@ class ComparePage(TaskPage[Comparison]):
     def __init__(self, status: Status) -> None:
         super().__init__(status)
         self.tools, self.rules = InputTools(self.loader), RuleBoxes()
-        self.slow = QCheckBox("Slow motion")
-        self.slow.setToolTip(
-            tooltip("Wait after each step, to watch and to steer. Turn it off to compare times.")
-        )
+        tip = "Wait after each step, to watch and to steer. Turn it off to compare times."
+        self.slow = check_box("Slow motion", tip)
         self.guide, self.table, self.path, self.curves = Guide(), RuleTable(), PathPlot(), CurveRow()
         self.outputs = ChannelPanel(
             "Outputs", Player(status, self), accent=True, empty="Those of the rule chosen in the table."
         )
-        self._path_card = card(column(self.path, margins=4))
+        self._path_card = card(self.path, margins=4)
 
-        views = row(card(column(self.table, margins=6)), self._path_card, self.outputs)
-        views.setStretch(1, 1)
-        views.setStretch(2, 1)
-        data = column(self.guide, views)
-        data.setStretch(1, 1)
+        views = row(card(self.table), self._path_card, self.outputs, shares=[0, 1, 1])
+        data = column(self.guide, views, shares=[0, 1])
         choices = column(self.form, self.slow, 6, label("Rules", "heading"), self.rules, spacing=4)
         self.arrange(column(self.summary, self.tools, spacing=2), choices, data, row(self.curves), 0.55)
+        self.menus["File"] = [*self.tools.menu_actions, *self.menus["File"]]
 
         self._next_frame = QTimer(self, singleShot=True)
         self._next_frame.timeout.connect(self._draw)
@@ -69,9 +63,7 @@ class ComparePage(TaskPage[Comparison]):
         self.table.itemSelectionChanged.connect(self._show_outputs)
         self.slow.toggled.connect(self._steer)
         for name in LIVE_SETTINGS:
-            editor = self.form.editors[name]
-            assert isinstance(editor, QLineEdit)
-            editor.editingFinished.connect(self._steer)
+            self.form.editor(name, QLineEdit).editingFinished.connect(self._steer)
 
     def open_demo(self, demo: Lesson) -> None:
         self.loader.start(making_demo(self.task, demo.title, demo.make), partial(self.take, lesson=demo))
@@ -98,10 +90,6 @@ class ComparePage(TaskPage[Comparison]):
         super().reopen(work)
         self.rules.tick(work.result.traces)
 
-    def menu_actions(self) -> Mapping[str, Sequence[QAction]]:
-        menus = super().menu_actions()
-        return {**menus, "File": [*self.tools.menu_actions, *menus["File"]]}
-
     def _play(self, settings: ComparisonSettings) -> None:
         self.form.show_settings(settings)
         self._start(paused=False)
@@ -122,11 +110,8 @@ class ComparePage(TaskPage[Comparison]):
         if self.run:
             self.run.delay = SLOW_ROUND_SECONDS * self.slow.isChecked()
             self.status.dismiss()
-            try:
+            with self.status.showing_input_errors():
                 wanted = self.form.settings()
-            except InputError as error:
-                self.status.show_error(error)
-            else:
                 self.run.tune(**{name: getattr(wanted, name) for name in LIVE_SETTINGS})
 
     def _show_steps(self, snapshots: list[Comparison]) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QHeaderView, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QPushButton, QWidget
 
 from unbraid.comparison.lessons import Lesson
 from unbraid.comparison.rules.catalogue import RULES, USUAL_RULES
@@ -14,19 +14,40 @@ from unbraid.comparison.table import HEADINGS, RuleSummary
 from unbraid.comparison.trace import RuleStatus
 from unbraid_app.window.compare.plots import colour_of, key_of
 from unbraid_app.window.theme import THEME
-from unbraid_app.window.widgets.basics import STRETCH, button, column, label, row, tooltip
+from unbraid_app.window.widgets.basics import (
+    STRETCH,
+    Card,
+    button,
+    check_box,
+    column,
+    discard,
+    label,
+    row,
+    tooltip,
+)
 from unbraid_app.window.widgets.figures import Figures
+
+_TITLES = ("", *HEADINGS)
+_WIDEST = (
+    "━━",
+    "fixed-point",
+    "left the manifold",
+    "Steps",
+    "0.888 ms",
+    "-8.8e+88",
+    "Orth. error",
+    "-88.8 dB",
+)
 
 
 class RuleBoxes(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.boxes = {rule: QCheckBox(rule) for rule in RULES}
+        self.boxes = {rule: check_box(rule, RULES[rule].description) for rule in RULES}
         grid = QGridLayout(self)
         grid.setVerticalSpacing(2)
         grid.setContentsMargins(0, 0, 0, 0)
-        for place, (rule, box) in enumerate(self.boxes.items()):
-            box.setToolTip(tooltip(RULES[rule].description))
+        for place, box in enumerate(self.boxes.values()):
             across, down = divmod(place, (len(RULES) + 1) // 2)
             grid.addWidget(box, down, across)
         self.tick(USUAL_RULES)
@@ -48,21 +69,10 @@ class RuleTable(Figures):
         self._table: Sequence[RuleSummary] = ()
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setWordWrap(False)
-        self.show_rows(("", *HEADINGS), [])
+        self.show_rows([_TITLES])
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.horizontalHeader().setMinimumSectionSize(10)
-        widest = (
-            "━━",
-            "fixed-point",
-            "left the manifold",
-            "Steps",
-            "0.888 ms",
-            "-8.8e+88",
-            "Orth. error",
-            "-88.8 dB",
-        )
-        for place, text in enumerate(widest):
+        for place, text in enumerate(_WIDEST):
             self.setColumnWidth(place, self.fontMetrics().horizontalAdvance(text) + 16)
         self.setFixedWidth(self.horizontalHeader().length() + self.verticalScrollBar().sizeHint().width() + 4)
         THEME.changed.connect(self._fill)
@@ -75,7 +85,7 @@ class RuleTable(Figures):
         earlier, self._table = self._table, table
         if [each.rule for each in table] != [each.rule for each in earlier]:
             with QSignalBlocker(self):
-                self.show_rows(("", *HEADINGS), [[""] * (len(HEADINGS) + 1)] * len(table))
+                self.show_rows([_TITLES, *[[""] * len(_TITLES)] * len(table)])
         self._fill()
 
     def _fill(self) -> None:
@@ -90,27 +100,21 @@ class RuleTable(Figures):
                 cell.setToolTip(tooltip(RULES[summary.rule].description))
 
 
-class Guide(QFrame):
+class Guide(Card):
     """A demo's few sentences, and a button for each of its runs."""
 
     scene_chosen = Signal(ComparisonSettings)
 
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.words = label(wrap=True)
         self.buttons: list[QPushButton] = []
         self._scenes = column(spacing=4)
-        layout = row(
-            self.words, column(STRETCH, self._scenes, STRETCH, spacing=0), spacing=16, margins=(12, 6, 12, 6)
-        )
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        scenes = column(STRETCH, self._scenes, STRETCH, spacing=0)
+        self.setLayout(row(self.words, scenes, spacing=16, margins=(12, 6, 12, 6), shares=[1]))
 
     def teach(self, lesson: Lesson | None) -> None:
-        for stale in self.buttons:
-            stale.hide()
-            stale.deleteLater()
+        discard(self.buttons)
         scenes = lesson.scenes if lesson else {}
         self.buttons = [button(name, partial(self.scene_chosen.emit, each)) for name, each in scenes.items()]
         for each in self.buttons:

@@ -6,12 +6,12 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QFont, QKeyEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from unbraid_app.window.plots.figure_settings import FigureSettings
-from unbraid_app.window.plots.saving import PLOT_FORMATS, save_plot
+from unbraid_app.window.plots.saving import PLOT_FORMATS, FigureSettings, save_plot
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import column
+from unbraid_app.window.widgets.dialogs import ask_where_to_save
 from unbraid_app.window.widgets.figure_dialog import FigureDialog
 
 AXIS_PX = 32
@@ -131,17 +131,12 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         dialog.open()
 
     def _save_as(self, figure: FigureSettings) -> None:
-        dialog = QFileDialog(self, "Save plot")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        suffixes = {f"{suffix.upper()} (*.{suffix})": suffix for suffix in PLOT_FORMATS}
-        dialog.setNameFilters(list(suffixes))
-        # The dialog adds the suffix itself, so that it asks about the very file that would be replaced.
-        dialog.setDefaultSuffix(PLOT_FORMATS[0])
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-        dialog.selectFile(f"{self.name.lower()}-plot")
-        if dialog.exec():
+        def save(path: Path) -> None:
             try:
-                save_plot(self, Path(dialog.selectedFiles()[0]), figure)
+                save_plot(self, path, figure)
             except ValueError as error:
                 self.failed.emit(error)
-        dialog.deleteLater()
+
+        kinds = {kind.upper(): f".{kind}" for kind in PLOT_FORMATS}
+        suggested = Path(f"{self.name.lower()}-plot")
+        ask_where_to_save(self, "Save plot", suggested, kinds, save, confirm_overwrite=True)

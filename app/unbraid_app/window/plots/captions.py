@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QGraphicsSimpleTextIte
 
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.theme import THEME
-from unbraid_app.window.widgets.basics import explained, row, tooltip
+from unbraid_app.window.widgets.basics import discard, explained, row, tooltip
 
 BUTTON_WIDTH = 46
 TICK_WIDTH = 68
@@ -60,8 +60,7 @@ class Caption:
 
     def remove(self) -> None:
         self.text.scene().removeItem(self.text)
-        self.strip.hide()
-        self.strip.deleteLater()
+        discard([self.strip])
 
     def _button(self, verb: str) -> QAbstractButton:
         made = QCheckBox(str(verb)) if isinstance(verb, Tick) else QPushButton(verb)

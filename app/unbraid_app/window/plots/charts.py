@@ -20,14 +20,14 @@ from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.curve import Curve
 from unbraid_app.window.plots.traces import TracePlot
 from unbraid_app.window.theme import THEME
-from unbraid_app.window.widgets.basics import card, column
+from unbraid_app.window.widgets.basics import card
 
 TICK_PX = 110
 LONGEST_NAME = 22
 
 
 def framed(plot: Canvas) -> QFrame:
-    return card(column(plot, margins=(6, 4, 8, 4)))
+    return card(plot, margins=(6, 4, 8, 4))
 
 
 def _short(name: str) -> str:

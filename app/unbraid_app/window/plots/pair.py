@@ -36,13 +36,8 @@ class PanelPair(QWidget):
         )
         self.outputs.lanes.link_to(self.inputs.lanes)
         self.outputs.pictures.link_to(self.inputs.pictures)
-        self.spectrograms = action(
-            self,
-            "Show &spectrograms",
-            self._toggle_spectrograms,
-            "Ctrl+G",
-            tip="Switch between waveforms and frequencies over time.",
-        )
+        tip = "Switch between waveforms and frequencies over time."
+        self.spectrograms = action(self, "Show &spectrograms", self._toggle_spectrograms, "Ctrl+G", tip=tip)
         self.menu_actions = [
             self.spectrograms,
             action(self, "Zoom &in", lambda: self.inputs.view.zoom_by(0.5), "Ctrl+=", icon="zoom-in"),
@@ -53,11 +48,7 @@ class PanelPair(QWidget):
         self.inputs.header.addWidget(self._switch)
         self.hint = label("Scroll to zoom, drag to pan", "hint")
         self.outputs.header.addWidget(self.hint)
-        layout = row(self.inputs, self.outputs)
-        for index, panel in enumerate((self.inputs, self.outputs)):
-            panel.failed.connect(status.show_error)
-            layout.setStretch(index, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self.inputs, self.outputs, shares=[1, 1]))
 
     def show_mixture(self, mixture: Mixture) -> None:
         self.player.stop()

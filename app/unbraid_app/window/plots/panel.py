@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QFrame, QScrollBar, QStackedWidget
+from PySide6.QtWidgets import QScrollBar, QStackedWidget
 
 from unbraid.views.signals import Signals
 from unbraid_app.window.player import Player
@@ -11,15 +11,14 @@ from unbraid_app.window.plots.captions import Tick
 from unbraid_app.window.plots.channels import ChannelView
 from unbraid_app.window.plots.lanes import LaneView
 from unbraid_app.window.plots.pictures import PictureGrid
-from unbraid_app.window.widgets.basics import STRETCH, column, label, row
+from unbraid_app.window.widgets.basics import STRETCH, Card, column, label, row
 
 PLAY = "Play"
 
 
-class ChannelPanel(QFrame):
+class ChannelPanel(Card):
     pressed = Signal(str, int)
     """One of the panel's `verbs`, and the channel whose button it was."""
-    failed = Signal(Exception)
 
     def __init__(
         self,
@@ -33,7 +32,6 @@ class ChannelPanel(QFrame):
     ) -> None:
         """`empty` is shown while there are no signals."""
         super().__init__()
-        self.setProperty("role", "card")
         self._player = player
         self._verbs_enabled = True
         self._verbs_barred: Sequence[str] = ()
@@ -53,7 +51,6 @@ class ChannelPanel(QFrame):
             self._stack.addWidget(view)
             view.pressed.connect(self._on_press)
             view.arranged.connect(self._follow_view)
-            view.failed.connect(self.failed)
         self.lanes.sought.connect(player.seek)
         player.moved.connect(self.lanes.set_playhead)
         player.changed.connect(self._update_buttons)

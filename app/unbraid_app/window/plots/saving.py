@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,36 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from unbraid.data.errors import InputError
+from unbraid.data.settings import SettingsRecord, setting
 from unbraid.files.atomic import replacing
-from unbraid_app.window.plots.figure_settings import FigureSettings
 from unbraid_app.window.theme import THEME
 
 MM_AN_INCH = 25.4
 MOST_PIXELS = 100_000_000
+
+
+@dataclass(frozen=True)
+class FigureSettings(SettingsRecord):
+    width: float | None = setting(
+        None,
+        label="Width (mm)",
+        limits=(60, 500),
+        help="A journal's column is about 85 mm wide and its page about 175. By default, as on the screen.",
+    )
+    height: float | None = setting(
+        None,
+        label="Height (mm)",
+        limits=(30, 500),
+        help="Lettering keeps its size whatever the figure's. By default, as on the screen.",
+    )
+    dpi: int = setting(
+        192,
+        label="Resolution (dpi)",
+        limits=(72, 1200),
+        help="Dots an inch in a PNG. Journals ask for 300 or more. SVG and PDF are sharp at any size.",
+    )
+
+
 _AS_ON_SCREEN = FigureSettings()
 
 

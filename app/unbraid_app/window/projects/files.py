@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from unbraid.data.findings import listing
 from unbraid.data.progress import Job, Progress
@@ -17,7 +17,8 @@ from unbraid.files.formats import PROJECT_SUFFIX
 from unbraid_app.window.projects.keeper import Keeper
 from unbraid_app.window.projects.recovery import Recovery
 from unbraid_app.window.projects.runs import Runs
-from unbraid_app.window.widgets.basics import action, ask, confirm
+from unbraid_app.window.widgets.basics import action
+from unbraid_app.window.widgets.dialogs import ask, ask_where_to_save, confirm
 from unbraid_app.window.widgets.status import Status
 
 if TYPE_CHECKING:
@@ -141,14 +142,8 @@ class Projects(QObject):
         assert self.keeper.project
         inputs = (path for entry in self.keeper.project.entries.values() for path in entry.recipe.files)
         suggested = self.path or next(inputs, Path.home() / "study").with_suffix(PROJECT_SUFFIX)
-        dialog = QFileDialog(self._window, "Save the project", str(suggested.parent))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Asked once the ending has been added.
-        dialog.setNameFilter(f"Unbraid projects (*{PROJECT_SUFFIX})")
-        dialog.selectFile(suggested.name)
-        dialog.fileSelected.connect(lambda name: self.save_to(Path(name), then))
-        dialog.open()
+        kinds, save = {"Unbraid projects": PROJECT_SUFFIX}, partial(self.save_to, then=then)
+        ask_where_to_save(self._window, "Save the project", suggested, kinds, save)
 
     def _set_embedding(self) -> None:
         embeds = self.embed.isChecked()

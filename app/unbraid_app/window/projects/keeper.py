@@ -15,7 +15,6 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 from unbraid.data.progress import Job, Progress
 from unbraid.files.failures import writing
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.worker import Worker
 
 if TYPE_CHECKING:
     from unbraid.projects.project import Project
@@ -56,9 +55,7 @@ class Keeper(QObject):
         self._status = status
         self._claim: Claim | None = None
         self._requests: deque[_Request] = deque()
-        self.worker = Worker(self)
-        self.worker.failed.connect(self._fail)
-        status.watch(self.worker, errors=False)
+        self.worker = status.new_worker(self, self._fail)
 
     @property
     def unsaved(self) -> bool:

@@ -6,39 +6,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from unbraid.data.errors import InputError
 from unbraid.data.findings import listing
 from unbraid.data.progress import Job, Progress
 from unbraid_app.window.projects.keeper import Claim
-from unbraid_app.window.widgets.basics import button, confirm, label, row
+from unbraid_app.window.widgets.basics import button
+from unbraid_app.window.widgets.dialogs import confirm
+from unbraid_app.window.widgets.status import Banner
 from unbraid_app.window.worker import Worker
 
 if TYPE_CHECKING:
     from unbraid.projects.project import Project
 
 
-class Recovery(QFrame):
+class Recovery(Banner):
     """A banner, so that it holds nobody up. What gets no answer is offered again at the next start."""
 
     wanted = Signal()
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("role", "problem")
+        self.restore = button("Restore", lambda: self.wanted.emit(), "primary")
+        self.discard = button("Discard", lambda: confirm(self, "Discard these runs?", "Discard", self._drop))
+        super().__init__(self.restore, self.discard, button("Later", self.hide))
         self._found: list[tuple[Project, Claim]] = []
         self.finder = Worker(self)
-        self.words = label(wrap=True)
-        self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.restore = button("Restore", self.wanted.emit, "primary")
-        self.discard = button("Discard", lambda: confirm(self, "Discard these runs?", "Discard", self._drop))
-        layout = row(
-            self.words, self.restore, self.discard, button("Later", self.hide), margins=(12, 6, 6, 6)
-        )
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        self.hide()
 
     def search(self, home: Path) -> None:
         self.finder.start(_abandoned(home), self._offer)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +13,8 @@ from unbraid.data.progress import Job
 from unbraid_app.window.projects.keeper import Keeper
 from unbraid_app.window.projects.run_list import RunList
 from unbraid_app.window.tab import Page
-from unbraid_app.window.widgets.basics import ActionButton, action, ask, confirm
+from unbraid_app.window.widgets.basics import ActionButton, action
+from unbraid_app.window.widgets.dialogs import ask, confirm
 from unbraid_app.window.widgets.status import Status
 
 if TYPE_CHECKING:
@@ -119,12 +119,11 @@ class Runs(QObject):
     def _ask_where(self, id: str, file: InputFile) -> None:
         start = next((str(folder) for folder in file.path.parents if folder.is_dir()), "")
         title = f"Locate {file.path.name}"
-        choose: Callable[[], str] = (
-            (lambda: QFileDialog.getOpenFileName(self._window, title, start)[0])
-            if file.path.suffix
-            else (lambda: QFileDialog.getExistingDirectory(self._window, title, start))
-        )
-        if name := choose():
+        if file.path.suffix:
+            name = QFileDialog.getOpenFileName(self._window, title, start)[0]
+        else:
+            name = QFileDialog.getExistingDirectory(self._window, title, start)
+        if name:
             self.locate(id, file, Path(name))
 
 

@@ -1,9 +1,6 @@
 """Cancels a reference in a microphone's recording, to be heard before and after."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
-
-from PySide6.QtGui import QAction
 
 from unbraid.data.verdict import Verdict
 from unbraid.projects.work import Work
@@ -32,9 +29,7 @@ class CancellationPage(TaskPage[CancellationResult]):
         roles = label("Reference", "hint"), self.reference, 4, label("Microphone", "hint"), self.summary
         traces = row(framed(self.levels), framed(self.taps))
         self.arrange(column(*roles, self.swap, spacing=2), column(self.form), column(self.panels), traces)
-
-    def menu_actions(self) -> Mapping[str, Sequence[QAction]]:
-        return {**super().menu_actions(), "View": self.panels.menu_actions}
+        self.menus["View"] = self.panels.menu_actions
 
     def _show_input(self) -> None:
         self.panels.player.stop()

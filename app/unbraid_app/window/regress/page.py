@@ -42,7 +42,7 @@ class RegressPage(Page):
         super().__init__(status)
         self.pane: TaskPage[Any] | None = None
         """The job's page that is in front."""
-        self.loader, self.warmer = self.new_worker(), self.new_worker()
+        self.loader, self.warmer = status.new_worker(self), status.new_worker(self)
         self._stack = QStackedLayout(self)
         self.warmer.start(RegressTask.warm_up())
 

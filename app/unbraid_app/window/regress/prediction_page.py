@@ -20,16 +20,7 @@ from unbraid.views import learning
 from unbraid.views.figures import Chart
 from unbraid_app.window.plots.charts import LinePlot, StackPlot, TrianglePlot, framed
 from unbraid_app.window.task_page import TaskPage
-from unbraid_app.window.widgets.basics import (
-    button,
-    card,
-    column,
-    explained,
-    label,
-    narrow_choice,
-    row,
-    tooltip,
-)
+from unbraid_app.window.widgets.basics import button, card, column, explained, label, narrow_choice, row
 from unbraid_app.window.widgets.column_list import ColumnList
 from unbraid_app.window.widgets.figures import Figures
 from unbraid_app.window.widgets.status import Status
@@ -52,26 +43,19 @@ class PredictionPage(TaskPage[RegressionResult]):
         self.target.activated.connect(self._show_target)
         tip = "Read the columns as known spectra and their mixtures."
         self.as_spectra = button("Find proportions instead", lambda: None, "link", tip=tip)
-        self.try_gg, self.compare = button("Try GG", self._try_gg), button("Compare", self._compare)
-        self.try_gg.setToolTip(tooltip("Run the geometric gradient rule on this table."))
-        self.compare.setToolTip(tooltip("Also run every method at its default step, and show them together."))
+        self.try_gg = button("Try GG", self._try_gg, tip="Run the geometric gradient rule on this table.")
+        tip = "Also run every method at its default step, and show them together."
+        self.compare = button("Compare", self._compare, tip=tip)
 
         self.prediction, self.weights = LinePlot("Prediction", ""), StackPlot("Weights", "Weight")
-        self.loss, self.constraint = (
-            LinePlot("Loss", "Running RMSE"),
-            LinePlot("Constraint", "Error", log=True),
-        )
-        self.constraint.setToolTip(
-            tooltip("How far the weights are from a blend. For a blend it is rounding error.")
-        )
+        self.loss = LinePlot("Loss", "Running RMSE")
+        self.constraint = LinePlot("Constraint", "Error", log=True)
+        explained(self.constraint, "How far the weights are from a blend. For a blend it is rounding error.")
         self.triangle, self.figures = TrianglePlot(), Figures("Comparison")
-        self._cards = framed(self.triangle), framed(self.constraint), card(column(self.figures, margins=6))
+        self._cards = framed(self.triangle), framed(self.constraint), card(self.figures)
         data = row(framed(self.prediction), framed(self.weights))
-        traces = row(framed(self.loss), *self._cards)
-        for index, share in enumerate((5, 2, 3, 8)):
-            traces.setStretch(index, share)
-        target = row(label("Target"), self.target)
-        target.setStretch(1, 1)
+        traces = row(framed(self.loss), *self._cards, shares=[5, 2, 3, 8])
+        target = row(label("Target"), self.target, shares=[0, 1])
         choices = column(self.summary, target, self.inputs, self.as_spectra, spacing=6)
         self.arrange(choices, column(self.form, row(self.try_gg, self.compare)), data, traces)
 
@@ -128,9 +112,7 @@ class PredictionPage(TaskPage[RegressionResult]):
         return RegressTask(self.work.inputs, settings, self._options()).resuming(self.model)
 
     def _try_gg(self) -> None:
-        methods = self.form.editors["method"]
-        assert isinstance(methods, QComboBox)
-        methods.setCurrentText("gg")
+        self.form.editor("method", QComboBox).setCurrentText("gg")
         self.controls.run.trigger()
 
     def _compare(self) -> None:
@@ -176,7 +158,7 @@ class PredictionPage(TaskPage[RegressionResult]):
         self.weights.show_stack(learning.stacked(rows, weights, problem.names), across)
         distances = np.maximum(constraint_errors(path), 1e-17)[np.newaxis]
         self.constraint.show_curves(learning.FramedCurves(rows, distances, across, log=True))
-        self.figures.show_records([each.cells for each in comparison])
+        self.figures.show_rows(_in_words(comparison))
         has_triangle = len(problem.inputs) == 3 and not comparison
         has_constraint = so_far.is_blend and not comparison
         if has_triangle:
@@ -189,3 +171,14 @@ def resumed_problem(work: Work, model: Model | None) -> RegressionProblem | None
     """The columns that the model names, if it does. Raises `InputError` if the table lacks them."""
     run = RegressTask(work.inputs, RegressTask.settings, RegressTask.options)
     return run.resuming(model).problem if model and model.target else None
+
+
+def _in_words(comparison: Sequence[MethodScore]) -> list[list[str]]:
+    records = [each.cells for each in comparison]
+    titles = [
+        [key.replace("_", " ").capitalize().replace("Rmse", "RMSE") for key in each] for each in records[:1]
+    ]
+    return titles + [
+        [f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in each.values()]
+        for each in records
+    ]

@@ -35,9 +35,7 @@ class ProportionsPage(TaskPage[ProportionsResult]):
         self._above = QStackedWidget()
         self._above.addWidget(framed(self.bars))
         self._above.addWidget(self.maps)
-        below = row(framed(self.spectra), card(column(self.figures, margins=6)))
-        below.setStretch(0, 3)
-        below.setStretch(1, 2)
+        below = row(framed(self.spectra), card(self.figures), shares=[3, 2])
         choices = column(self.summary, self.ingredients, self.as_table, spacing=6)
         self.arrange(choices, column(self.form), column(self._above), below)
 
@@ -59,8 +57,7 @@ class ProportionsPage(TaskPage[ProportionsResult]):
         shown = result.ingredients if result else self.ingredients.ticked
         self.spectra.show_chart(self.materials.chart(shown or [0]))
         self.maps.show_signals(result.maps() if result else None)
-        header, *rows = result.rows() if result else [[]]
-        self.figures.show_rows(header, rows)
+        self.figures.show_rows(result.rows() if result else [])
         self.bars.show_nothing()
         if result and result.measurements:
             self.bars.label_rows(Axis("Measurement", np.array(result.measurements, dtype=object)))

@@ -22,9 +22,7 @@ class RacePage(TaskPage[RaceResult]):
         self.figures = Figures("Results")
         self.excess = LinePlot("Excess error", "Share of the noise", log=True, x_label="Sample")
         self.weights = LinePlot("Settled weights", "Weight", x_label="Input")
-        below = row(framed(self.weights), card(column(self.figures, margins=6)))
-        below.setStretch(0, 1)
-        below.setStretch(1, 1)
+        below = row(framed(self.weights), card(self.figures), shares=[1, 1])
         story = column(label(_STORY, "muted", wrap=True))
         self.arrange(story, column(self.form), column(framed(self.excess)), below)
 
@@ -32,8 +30,7 @@ class RacePage(TaskPage[RaceResult]):
         """It makes its own."""
 
     def _show_result(self, result: RaceResult | None) -> None:
-        header, *rows = result.rows() if result else [[]]
-        self.figures.show_rows(header, rows)
+        self.figures.show_rows(result.rows() if result else [])
         for place, plot in enumerate((self.excess, self.weights)):
             if result:
                 plot.show_chart(result.figures()[place])

@@ -5,20 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTabBar, QWidget
 
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress
-from unbraid.separation.judging.components import ComponentFacts
+from unbraid.separation.judging.components import COLUMNS, ComponentFacts, as_words
 from unbraid_app.window.plots.canvas import Canvas
-from unbraid_app.window.separate.component_table import ComponentTable
 from unbraid_app.window.separate.eigenvalues import EigenvaluePane
 from unbraid_app.window.separate.stability import StabilityPane
 from unbraid_app.window.separate.trace_row import TraceRow
-from unbraid_app.window.widgets.basics import column, row
+from unbraid_app.window.widgets.basics import card, column, row, tooltip
+from unbraid_app.window.widgets.figures import Figures
 from unbraid_app.window.widgets.replay import ReplayBar
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.worker import Worker
 
 if TYPE_CHECKING:
     from unbraid.separation.result import Result
@@ -31,9 +30,10 @@ class Details(QWidget):
     def __init__(self, status: Status) -> None:
         super().__init__()
         self._separator: object = None
-        self.appraiser = Worker(self)
-        status.watch(self.appraiser)
-        self.traces, self.table, self.replay = TraceRow(status), ComponentTable(), ReplayBar()
+        self.appraiser = status.new_worker(self)
+        self.traces, self.table, self.replay = TraceRow(status), Figures("Components"), ReplayBar()
+        self.table.setSelectionBehavior(self.table.SelectionBehavior.SelectRows)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.eigenvalues, self.stability = EigenvaluePane(), StabilityPane(status)
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Details of the run")
@@ -41,25 +41,23 @@ class Details(QWidget):
         self._stack = QStackedWidget()
         for title, pane in {
             "Progress": self.traces,
-            "Components": self.table,
+            "Components": card(self.table),
             "Eigenvalues": self.eigenvalues,
             "Stability": self.stability,
         }.items():
             self.tabs.addTab(title)
             self._stack.addWidget(pane)
         self.tabs.currentChanged.connect(self._stack.setCurrentIndex)
-        foot = row(self.tabs, self.replay, spacing=16)
-        foot.setStretch(1, 1)
-        self.setLayout(column(self._stack, foot, spacing=6))
+        self.setLayout(column(self._stack, row(self.tabs, self.replay, spacing=16, shares=[0, 1]), spacing=6))
 
     def show_result(self, result: Result | None, truth: Mixture | None) -> None:
         def show(found: tuple[Result, ComponentFacts]) -> None:
-            self.table.show_facts(found[1])
+            self._show_facts(found[1])
             self.scored.emit(found[0])
 
         self._offer_tabs(result is not None)
         if result and result.separator is not self._separator:
-            self.table.clear()
+            self.table.setRowCount(0)
             self.eigenvalues.show_result(result)
             self.stability.offer(result)
         self._separator = result and result.separator
@@ -72,6 +70,13 @@ class Details(QWidget):
         self.stability.worker.stop()
         self.tabs.setCurrentIndex(0)
         self._offer_tabs(False)
+
+    def _show_facts(self, facts: ComponentFacts) -> None:
+        self.table.show_rows(as_words(facts))
+        meanings = ["Its number in the Sources panel and in file names.", *(COLUMNS[key][2] for key in facts)]
+        for place, meaning in enumerate(meanings):
+            if heading := self.table.horizontalHeaderItem(place):
+                heading.setToolTip(tooltip(meaning))
 
     def _offer_tabs(self, enabled: bool) -> None:
         for index in range(1, self.tabs.count()):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QSpinBox
+from PySide6.QtWidgets import QSpinBox
 
 from unbraid_app.window.plots.points import PointsPlot
-from unbraid_app.window.widgets.basics import STRETCH, beside_plot, button, explained, label, row
+from unbraid_app.window.widgets.basics import STRETCH, Card, beside_plot, button, explained, label, row
 
 if TYPE_CHECKING:
     from unbraid.separation.result import Result
@@ -16,13 +16,12 @@ if TYPE_CHECKING:
 MOST_DOTS = 256
 
 
-class EigenvaluePane(QFrame):
+class EigenvaluePane(Card):
     chosen = Signal(int)
     """Run again, for this many sources."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.plot = PointsPlot("Eigenvalues", "Variance", "Direction", log=True)
         self.advice = label(role="muted", wrap=True)
         self.count = QSpinBox(minimum=1)

@@ -7,7 +7,7 @@ from unbraid.data.mixture import Mixture
 from unbraid.separation.screening.regions import may_be_mosaic
 from unbraid.separation.settings import SeparationSettings
 from unbraid_app.window.plots.panel import ChannelPanel
-from unbraid_app.window.widgets.basics import button, tooltip
+from unbraid_app.window.widgets.basics import button
 from unbraid_app.window.widgets.settings_form import SettingsForm
 
 MOSAIC_OFFER = (
@@ -21,15 +21,11 @@ class PictureTools(QObject):
 
     def __init__(self, panel: ChannelPanel, form: SettingsForm[SeparationSettings]) -> None:
         super().__init__(panel)
-        region, mosaic = form.editors["region"], form.editors["mosaic"]
-        assert isinstance(region, QLineEdit)
-        assert isinstance(mosaic, QCheckBox)
+        region, mosaic = form.editor("region", QLineEdit), form.editor("mosaic", QCheckBox)
         self._region, self._mosaic, self._grid = region, mosaic, panel.pictures
         region.setPlaceholderText("all")
-        self.select = button("", self._select_or_clear, "small")
-        self.select.setToolTip(
-            tooltip("Learn from one rectangle only. The whole picture is still separated.")
-        )
+        tip = "Learn from one rectangle only. The whole picture is still separated."
+        self.select = button("", self._select_or_clear, "small", tip=tip)
         self.split = button("Split the mosaic", mosaic.click, "small")
         self.split.setToolTip(mosaic.toolTip())
         for each in (self.split, self.select):

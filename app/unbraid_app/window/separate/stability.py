@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
 
 from unbraid.data.findings import listing
 from unbraid_app.window.plots.points import PointsPlot
-from unbraid_app.window.widgets.basics import STRETCH, beside_plot, button, label
+from unbraid_app.window.widgets.basics import STRETCH, Card, beside_plot, button, label
 from unbraid_app.window.widgets.status import Status
-from unbraid_app.window.worker import Worker
 
 if TYPE_CHECKING:
     from unbraid.separation.judging.stability import Stability
@@ -22,17 +20,15 @@ STABLE = 0.8
 _INVITATION = "Do the same sources come back? This fits again from other starts, on resampled data."
 
 
-class StabilityPane(QFrame):
+class StabilityPane(Card):
     finished = Signal(object)
     """With the result, which now has its stability."""
 
     def __init__(self, status: Status) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self.found: Stability | None = None
         self._result: Result | None = None
-        self.worker = Worker(self)
-        status.watch(self.worker)
+        self.worker = status.new_worker(self)
         self.plots = (
             PointsPlot("Stability", "Index", "Source"),
             PointsPlot("Clusters", "", "Alike is close"),

@@ -12,7 +12,7 @@ from unbraid.dynamics.snapshot import Snapshot
 from unbraid.separation.replay import Trajectory
 from unbraid_app.window.plots.dynamics import EnergyPlot, OrthonormalityPlot, marks_of
 from unbraid_app.window.plots.traces import TracePlot
-from unbraid_app.window.widgets.basics import card, column, row, tooltip
+from unbraid_app.window.widgets.basics import card, row, tooltip
 from unbraid_app.window.widgets.status import Status
 from unbraid_app.window.worker import Worker
 
@@ -41,7 +41,7 @@ class TraceRow(QWidget):
         self._plotted: Trajectory | None = None
         self.scorer = Worker(self)
         self.scorer.failed.connect(status.show_error)
-        self.setLayout(row(*(card(column(plot, margins=(6, 4, 4, 4))) for plot in self.plots)))
+        self.setLayout(row(*(card(plot, margins=(6, 4, 4, 4)) for plot in self.plots)))
         self.setMinimumHeight(140)
 
     def start_over(self, truth: Mixture | None) -> None:

@@ -8,11 +8,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths, Signal
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from unbraid.data.errors import InputError
 from unbraid.files.stream import Stream
-from unbraid_app.window.widgets.basics import button, column, explained, label, narrow_choice, row, tooltip
+from unbraid_app.window.widgets.basics import (
+    button,
+    check_box,
+    column,
+    explained,
+    label,
+    narrow_choice,
+    row,
+    tooltip,
+)
 
 if TYPE_CHECKING:
     from unbraid_app.window.track.microphone import Microphone
@@ -40,7 +49,7 @@ class LivePanel(QWidget):
         for number, meter in enumerate(self.meters, 1):
             meter.setAccessibleName(f"Level of channel {number}")
             meter.setToolTip(f"Peak level of channel {number}, from {METER_FLOOR_DB} dB to full scale")
-        self.record = explained(QCheckBox("Record to disk"), "Keep what is heard during a run as a WAV file.")
+        self.record = check_box("Record to disk", "Keep what is heard during a run as a WAV file.")
         self.record.setChecked(True)
         self._where = label(role="muted")
         self._choose = button("Change…", self._choose_folder, "link")

@@ -1,14 +1,11 @@
 """The Track page: open a recording, a video or a sound input, Run, Export."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QFileDialog
+from PySide6.QtWidgets import QFileDialog
 
 from unbraid.data.arrays import Array
-from unbraid.data.errors import InputError
 from unbraid.data.progress import Job
 from unbraid.data.verdict import Verdict
 from unbraid.demos.catalogue import MovingDemo
@@ -26,7 +23,7 @@ from unbraid_app.window.task_page import TaskPage
 from unbraid_app.window.track import OPEN_FOLDER, jobs
 from unbraid_app.window.track.live_panel import LivePanel
 from unbraid_app.window.track.views import TrackViews
-from unbraid_app.window.widgets.basics import column, tooltip
+from unbraid_app.window.widgets.basics import check_box, column
 from unbraid_app.window.widgets.inputs import facts_of
 from unbraid_app.window.widgets.status import Status
 from unbraid_app.window.worker import State
@@ -46,12 +43,11 @@ class TrackPage(TaskPage[TrackingResult]):
     def __init__(self, status: Status) -> None:
         super().__init__(status)
         self.live, self.views = LivePanel(), TrackViews(status, self)
-        self.real_time = QCheckBox("Play at real time")
-        self.real_time.setToolTip(
-            tooltip("Otherwise the tracker runs at full speed. The results are the same.")
-        )
+        tip = "Otherwise the tracker runs at full speed. The results are the same."
+        self.real_time = check_box("Play at real time", tip)
         inputs = column(self.summary, self.live, self.real_time)
         self.arrange(inputs, column(self.form), column(self.views.data), column(self.views.traces), 0.45)
+        self.menus["View"] = self.views.panels.menu_actions
         self.real_time.toggled.connect(self._set_pace)
         self.live.troubled.connect(status.show_problem)
         self.runner.progressed.connect(lambda: self.views.add())
@@ -86,9 +82,6 @@ class TrackPage(TaskPage[TrackingResult]):
 
         self.loader.start(jobs.recalling(work), show)
 
-    def menu_actions(self) -> Mapping[str, Sequence[QAction]]:
-        return {**super().menu_actions(), "View": self.views.panels.menu_actions}
-
     def shut_down(self) -> None:
         self.live.stop()
         super().shut_down()
@@ -103,14 +96,11 @@ class TrackPage(TaskPage[TrackingResult]):
         return self.work.title == LIVE and self._stream.samples is None
 
     def _open_live(self) -> None:
-        try:
+        with self.status.showing_input_errors():
             self.live.find_devices()
-        except InputError as error:
-            self.status.show_error(error)
-            return
-        self.live.monitor()
-        if self.live.microphone and self.live.microphone.listening:
-            self.open_feed(self.live.microphone.feed.stream)
+            self.live.monitor()
+            if self.live.microphone and self.live.microphone.listening:
+                self.open_feed(self.live.microphone.feed.stream)
 
     def _read(self, recipe: Recipe) -> None:
         self.status.dismiss()
@@ -158,11 +148,8 @@ class TrackPage(TaskPage[TrackingResult]):
             self._preview = self._stream.head.data
             self._show_input()
         run = TrackTask(self.work.inputs, settings, TrackTask.options)
-        run.real_time, run.truth, run.recent = (
-            self.real_time.isChecked(),
-            self._truth,
-            jobs.new_recent(run.stream),
-        )
+        run.real_time, run.truth = self.real_time.isChecked(), self._truth
+        run.recent = jobs.new_recent(run.stream)
         self.views.follow(run, self._preview)
         return run
 

@@ -10,7 +10,7 @@ from unbraid.tracking.diagnostics import PLOTS, plots_for, time_label, traces_in
 from unbraid.tracking.settings import TrackingSettings
 from unbraid_app.window.plots.dynamics import OrthonormalityPlot
 from unbraid_app.window.plots.traces import TracePlot
-from unbraid_app.window.widgets.basics import card, column, tooltip
+from unbraid_app.window.widgets.basics import card, tooltip
 
 _MEANINGS = {
     "energy": "K is the body's kinetic energy and U its potential energy. The classic trackers have no momentum, "
@@ -37,7 +37,7 @@ class TraceGrid(QWidget):
         super().__init__()
         self.plots = {name: _new_plot(name) for name in PLOTS}
         self.shown: dict[str, TracePlot] = {}
-        self._cards = {name: card(column(plot, margins=(6, 4, 4, 2))) for name, plot in self.plots.items()}
+        self._cards = {name: card(plot, margins=(6, 4, 4, 2)) for name, plot in self.plots.items()}
         self._grid = QGridLayout(self)
         self._grid.setSpacing(8)
         self._grid.setContentsMargins(0, 0, 0, 0)

@@ -19,7 +19,7 @@ from unbraid.views.signals import Signals
 from unbraid_app.window.plots.pair import PanelPair
 from unbraid_app.window.track.frame_view import FrameView
 from unbraid_app.window.track.trace_grid import TraceGrid
-from unbraid_app.window.widgets.basics import card, column
+from unbraid_app.window.widgets.basics import card
 from unbraid_app.window.widgets.status import Status
 
 DRAWING_MS = 50
@@ -46,7 +46,7 @@ class TrackViews(QObject):
         self.frames, self.traces = FrameView(), TraceGrid()
         self.data = QStackedWidget()
         self.data.addWidget(self.panels)
-        self.data.addWidget(card(column(self.frames, margins=8)))
+        self.data.addWidget(card(self.frames, margins=8))
         self._run: TrackTask | None = None
         self._snapshots: list[TrackingSnapshot] = []
         self._soon = QTimer(self, singleShot=True, interval=DRAWING_MS)

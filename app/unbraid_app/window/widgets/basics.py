@@ -1,18 +1,18 @@
 """Short ways to make Qt's plain parts. Qt reads text as HTML unless told not to; these tell it."""
 
 import html
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QLabel,
     QLayout,
-    QMessageBox,
     QPushButton,
     QScrollArea,
     QWidget,
@@ -74,6 +74,10 @@ def narrow_choice() -> QComboBox:
     return box
 
 
+def check_box(text: str, tip: str) -> QCheckBox:
+    return explained(QCheckBox(text), tip)
+
+
 def action(
     parent: QObject,
     text: str,
@@ -116,12 +120,13 @@ class ActionButton(QPushButton):
             self.setVisible(self._source.isVisible())
 
 
-def row(*parts: Part, spacing: int = 8, margins: Margins = 0) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.LeftToRight, parts, spacing, margins)
+def row(*parts: Part, spacing: int = 8, margins: Margins = 0, shares: Sequence[int] = ()) -> QBoxLayout:
+    """The first parts divide the spare room between them by `shares`."""
+    return _box(QBoxLayout.Direction.LeftToRight, parts, spacing, margins, shares)
 
 
-def column(*parts: Part, spacing: int = 8, margins: Margins = 0) -> QBoxLayout:
-    return _box(QBoxLayout.Direction.TopToBottom, parts, spacing, margins)
+def column(*parts: Part, spacing: int = 8, margins: Margins = 0, shares: Sequence[int] = ()) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, spacing, margins, shares)
 
 
 def holder(layout: QLayout) -> QWidget:
@@ -130,11 +135,22 @@ def holder(layout: QLayout) -> QWidget:
     return made
 
 
-def card(layout: QLayout) -> QFrame:
-    made = QFrame()
-    made.setProperty("role", "card")
-    made.setLayout(layout)
+class Card(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+
+
+def card(*parts: Part, margins: Margins = 6) -> Card:
+    made = Card()
+    made.setLayout(column(*parts, margins=margins))
     return made
+
+
+def discard(widgets: Iterable[QWidget]) -> None:
+    for each in widgets:
+        each.hide()
+        each.deleteLater()
 
 
 def beside_plot(plots: Sequence[QWidget], *parts: Part) -> QBoxLayout:
@@ -153,33 +169,12 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
-def confirm(parent: QWidget, question: str, verb: str, on_yes: Callable[[], object]) -> None:
-    """Ask before something that cannot be undone. Enter and Escape both decline."""
-    ask(parent, question, {verb: on_yes}, default=False)
-
-
-def ask(
-    parent: QWidget, question: str, answers: Mapping[str, Callable[[], object]], default: bool = True
-) -> None:
-    """Cancel is always among the answers. With `default`, Enter gives the first of the others."""
-    box = QMessageBox(
-        QMessageBox.Icon.Question, "Unbraid", question, QMessageBox.StandardButton.Cancel, parent
-    )
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
-    for place, (verb, answer) in enumerate(answers.items()):
-        is_default = default and not place
-        role = QMessageBox.ButtonRole.AcceptRole if is_default else QMessageBox.ButtonRole.DestructiveRole
-        made = box.addButton(verb, role)
-        made.clicked.connect(lambda _=False, answer=answer: answer())
-        if is_default:
-            box.setDefaultButton(made)
-    box.open()
-
-
 def _box(
-    direction: QBoxLayout.Direction, parts: tuple[Part, ...], spacing: int, margins: Margins
+    direction: QBoxLayout.Direction,
+    parts: tuple[Part, ...],
+    spacing: int,
+    margins: Margins,
+    shares: Sequence[int],
 ) -> QBoxLayout:
     box = QBoxLayout(direction)
     box.setSpacing(spacing)
@@ -193,4 +188,6 @@ def _box(
             box.addLayout(part)
         else:
             box.addWidget(part)
+    for place, share in enumerate(shares):
+        box.setStretch(place, share)
     return box

@@ -30,7 +30,6 @@ from unbraid_app.window.widgets.basics import (
     button,
     card,
     column,
-    confirm,
     explained,
     holder,
     label,
@@ -39,6 +38,7 @@ from unbraid_app.window.widgets.basics import (
     set_role,
     tooltip,
 )
+from unbraid_app.window.widgets.dialogs import confirm
 from unbraid_app.window.widgets.export_dialog import FolderField, format_box
 from unbraid_app.window.widgets.figures import Figures
 from unbraid_app.window.widgets.settings_form import SettingsForm
@@ -107,7 +107,7 @@ class BatchDialog(QDialog):
             "Reading": self.reading,
         }
         parts = (column(label(title, "heading"), form) for title, form in forms.items() if form.editors)
-        self._sidebar = card(column(scrolling(column(*parts, STRETCH, spacing=16)), margins=(12, 10, 12, 12)))
+        self._sidebar = card(scrolling(column(*parts, STRETCH, spacing=16)), margins=(12, 10, 12, 12))
         self._sidebar.setFixedWidth(270)
         places = QFormLayout(verticalSpacing=8)
         places.setContentsMargins(0, 0, 0, 0)
@@ -115,13 +115,12 @@ class BatchDialog(QDialog):
         places.addRow("Results", self.output)
         places.addRow("Format", row(self.format, 12, self.report, 12, self.replace, STRETCH))
         self._places = holder(places)
-        self.table.show_rows(_SHOWN, [])
-        self.table.setWordWrap(False)
+        self.table.show_rows([_SHOWN])
         self.table.horizontalHeader().setSectionResizeMode(len(_SHOWN) - 1, QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setResizeContentsPrecision(50)
         foot = row(self.note, self.show_results, button("Close", self.reject), self.run)
         foot.setStretch(0, 1)
-        main = column(self._places, card(column(self.table, margins=6)), self.meter, foot)
+        main = column(self._places, card(self.table), self.meter, foot)
         self.setLayout(row(self._sidebar, main, spacing=12, margins=12))
         self.run.setDefault(True)
         self.folder.line.setFocus()

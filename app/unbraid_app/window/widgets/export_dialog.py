@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFileDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QWidget
 
-from unbraid.data.errors import InputError
-from unbraid_app.window.plots.figure_settings import FigureSettings
-from unbraid_app.window.widgets.basics import STRETCH, button, column, explained, label, row, set_role
+from unbraid_app.window.plots.saving import PLOT_FORMATS, FigureSettings
+from unbraid_app.window.widgets.basics import button, check_box, explained, label, row
+from unbraid_app.window.widgets.settings_dialog import SettingsDialog
 from unbraid_app.window.widgets.settings_form import SettingsForm
 
 
@@ -23,64 +22,41 @@ class ExportChoice:
     report: bool = False
 
 
-class ExportDialog(QDialog):
-    chosen = Signal(ExportChoice)
+class ExportDialog(SettingsDialog):
+    """Its `form` is for the size of the plots."""
 
-    def __init__(
-        self,
-        parent: QWidget,
-        suggested: ExportChoice,
-        formats: Sequence[str],
-        plot_formats: Sequence[str],
-        note: str,
-    ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(560)
+    def __init__(self, parent: QWidget, suggested: ExportChoice, formats: Sequence[str], note: str) -> None:
+        super().__init__(parent, "Export", SettingsForm(FigureSettings), width=560)
         self.folder = FolderField("Folder", "Where the results go. It is made if need be.", suggested.folder)
-        self.format = explained(
-            format_box(formats, suggested.format), "The kind of file for the results.", "Format"
-        )
-        self.plot_format = format_box([*plot_formats, None], suggested.plot_format)
-        explained(
-            self.plot_format, "The kind of file for the plots. SVG and PDF stay sharp at any size.", "Plots"
-        )
-        export = button("Export", self.accept, "primary", icon="export")
-        self.figure = SettingsForm(FigureSettings)
-        self.figure.show_settings(suggested.figure)
-        self.report = QCheckBox("One web page with the verdict, settings, figures and sounds")
-        explained(self.report, "A single file that opens in any browser, to keep or to send.")
+        self.format = format_box(formats, suggested.format)
+        explained(self.format, "The kind of file for the results.", "Format")
+        self.plot_format = format_box([*PLOT_FORMATS, None], suggested.plot_format)
+        tip = "The kind of file for the plots. SVG and PDF stay sharp at any size."
+        explained(self.plot_format, tip, "Plots")
+        self.form.show_settings(suggested.figure)
+        tip = "A single file that opens in any browser, to keep or to send."
+        self.report = check_box("One web page with the verdict, settings, figures and sounds", tip)
         self.report.setChecked(suggested.report)
-        self._note = label(note, "muted", wrap=True)
-        self.folder.line.textChanged.connect(lambda: export.setEnabled(bool(self.folder.path)))
+        self.folder.line.textChanged.connect(lambda: self.yes.setEnabled(bool(self.folder.path)))
         self.plot_format.currentIndexChanged.connect(self._follow_plot_format)
         self._follow_plot_format()
 
-        form = QFormLayout(verticalSpacing=8)
-        form.addRow("Folder", self.folder)
-        form.addRow("Format", self.format)
-        form.addRow("Plots", self.plot_format)
-        form.addRow("", self.figure)
-        form.addRow("Report", self.report)
-        buttons = row(STRETCH, button("Cancel", self.reject), export)
-        self.setLayout(column(form, self._note, buttons, spacing=14, margins=16))
-        export.setDefault(True)
+        rows = QFormLayout(verticalSpacing=8)
+        rows.addRow("Folder", self.folder)
+        rows.addRow("Format", self.format)
+        rows.addRow("Plots", self.plot_format)
+        rows.addRow("", self.form)
+        rows.addRow("Report", self.report)
+        self.arrange("Export", rows, label(note, "muted", wrap=True), icon="export")
 
-    def accept(self) -> None:
-        try:
-            figure = self.figure.settings() if self.plot_format.currentData() else FigureSettings()
-        except InputError as error:
-            self._note.setText(str(error))
-            set_role(self._note, "warning")
-            return
-        super().accept()
+    def _choice(self) -> ExportChoice:
         assert self.folder.path
+        figure = self.form.settings() if self.plot_format.currentData() else FigureSettings()
         formats = self.format.currentData(), self.plot_format.currentData()
-        self.chosen.emit(ExportChoice(self.folder.path, *formats, figure, self.report.isChecked()))
+        return ExportChoice(self.folder.path, *formats, figure, self.report.isChecked())
 
     def _follow_plot_format(self) -> None:
-        self.figure.setEnabled(bool(self.plot_format.currentData()))
+        self.form.setEnabled(bool(self.plot_format.currentData()))
 
 
 class FolderField(QWidget):

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QWidget
 
-from unbraid_app.window.plots.figure_settings import FigureSettings
+from unbraid_app.window.plots.saving import FigureSettings
 from unbraid_app.window.widgets.settings_dialog import SettingsDialog
 from unbraid_app.window.widgets.settings_form import SettingsForm
 

@@ -1,6 +1,6 @@
-"""A table of figures."""
+"""A table to read, and not to edit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
@@ -13,6 +13,7 @@ class Figures(QTableWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setShowGrid(False)
+        self.setWordWrap(False)
         self.setTabKeyNavigation(False)  # Or Tab would never leave the table.
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.verticalHeader().hide()
@@ -22,21 +23,13 @@ class Figures(QTableWidget):
         self.setStyleSheet("QTableView::item, QHeaderView::section { padding-right: 6px; }")
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
-    def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[str | float]]) -> None:
+    def show_rows(self, table: Sequence[Sequence[str]]) -> None:
+        """The first row has the titles."""
+        header, *rows = table or [[]]
         self.clearContents()
         self.setRowCount(min(MOST_ROWS, len(rows)))
         self.setColumnCount(len(header))
         self.setHorizontalHeaderLabels(header)
         for down, cells in enumerate(rows[:MOST_ROWS]):
             for across, cell in enumerate(cells):
-                self.setItem(
-                    down, across, QTableWidgetItem(f"{cell:.4g}" if isinstance(cell, float) else str(cell))
-                )
-
-    def show_records(self, records: Sequence[Mapping[str, str | float]]) -> None:
-        header = (
-            [key.replace("_", " ").capitalize().replace("Rmse", "RMSE") for key in records[0]]
-            if records
-            else []
-        )
-        self.show_rows(header, [list(record.values()) for record in records])
+                self.setItem(down, across, QTableWidgetItem(cell))

@@ -14,13 +14,31 @@ from unbraid.files.loading import read_files
 from unbraid.files.settings import ReadingSettings
 from unbraid.projects.work import Work
 from unbraid.separation.judging.measures import check_truth
-from unbraid.separation.trials.mixing import Trial
+from unbraid.separation.trials.mixing import Trial, matrix_for
 from unbraid.separation.trials.settings import MixingSettings
 from unbraid.separation.trials.task import MixTask
 from unbraid.tasks.listing import recipe_for
 from unbraid_app.window.widgets.basics import ActionButton, action, column, label
-from unbraid_app.window.widgets.mix_dialog import MixDialog
+from unbraid_app.window.widgets.settings_dialog import SettingsDialog
+from unbraid_app.window.widgets.settings_form import SettingsForm
 from unbraid_app.window.worker import Worker
+
+
+class MixDialog(SettingsDialog):
+    def __init__(self, parent: QWidget, sources: Mixture) -> None:
+        super().__init__(parent, "Mix for a trial", SettingsForm(MixingSettings))
+        self._sources = sources
+        self.form.suggest({"matrix": "random, or rows such as 1 0.5; 0.4 1", "snr": "no noise"})
+        about = (
+            f"Takes the {sources.channels} loaded channels as true sources and mixes them, so that a run can "
+            "be scored against the right answer. Your files are not changed."
+        )
+        self.arrange("Mix", label(about, "muted", wrap=True), self.form)
+
+    def _choice(self) -> MixingSettings:
+        settings: MixingSettings = self.form.settings()
+        matrix_for(self._sources, settings)
+        return settings
 
 
 class InputTools(QWidget):
@@ -34,18 +52,10 @@ class InputTools(QWidget):
     def __init__(self, loader: Worker) -> None:
         super().__init__()
         self._loader = loader
-        self.choose_truth = action(
-            self,
-            "Load &true sources…",
-            self._choose_truth,
-            tip="If you have the sources by themselves, runs are scored against them.",
-        )
-        self.mix = action(
-            self,
-            "&Mix for a trial…",
-            self._ask_how_to_mix,
-            tip="Mix the open channels, to see how well they come apart again.",
-        )
+        tip = "If you have the sources by themselves, runs are scored against them."
+        self.choose_truth = action(self, "Load &true sources…", self._choose_truth, tip=tip)
+        tip = "Mix the open channels, to see how well they come apart again."
+        self.mix = action(self, "&Mix for a trial…", self._ask_how_to_mix, tip=tip)
         self.menu_actions = [self.choose_truth, self.mix]
         self.known = label(role="muted")
         self.setLayout(

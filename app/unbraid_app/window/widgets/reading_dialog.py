@@ -33,11 +33,8 @@ class UnreadDialog(SettingsDialog):
 class ReadingDialog(SettingsDialog):
     def __init__(self, parent: QWidget, mixture: Mixture, offered: Sequence[str]) -> None:
         """`offered` names the settings that apply to this input."""
-        super().__init__(
-            parent,
-            "Reading options",
-            SettingsForm(ReadingSettings, choices={"variable": mixture.storage.variables}),
-        )
+        form = SettingsForm(ReadingSettings, choices={"variable": mixture.storage.variables})
+        super().__init__(parent, "Reading options", form)
         self._mixture, self._before = mixture, ReadingSettings(**mixture.storage.choices)
         self.form.show_settings(self._before)
         self.form.offer_only(offered)
@@ -53,15 +50,15 @@ class ReadingDialog(SettingsDialog):
         self.channels.setVisible("channels" in offered and bool(self._listed))
 
         self.channels.changed.connect(self._spell_channels)
-        variable, swap = self.form.editors["variable"], self.form.editors["swap_axes"]
-        assert isinstance(swap, QCheckBox)
-        swap.toggled.connect(self._forget_channels)
-        if isinstance(variable, QComboBox):
+        self.form.editor("swap_axes", QCheckBox).toggled.connect(self._forget_channels)
+        if isinstance(variable := self.form.editors["variable"], QComboBox):
             variable.currentIndexChanged.connect(self._forget_channels)
 
-    def _check(self, settings: ReadingSettings) -> None:
+    def _choice(self) -> ReadingSettings:
+        settings: ReadingSettings = self.form.settings()
         if self.channels.isVisible() and not self.channels.ticked:
             raise InputError("Tick at least one channel.")
+        return settings
 
     def _describe(self, channel: Channel) -> str:
         facts = [channel.unit, f"{channel.rate:g} Hz" if channel.rate != self._mixture.rate else ""]

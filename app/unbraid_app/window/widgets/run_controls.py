@@ -20,28 +20,16 @@ class RunControls(QWidget):
         super().__init__()
         self._worker = worker
         self._can_continue = False
-        self.run = action(
-            self,
-            "&Run",
-            lambda: self.run_requested.emit(False),
-            "Ctrl+R",
-            icon="run",
-            tip="Start afresh with the settings shown.",
-        )
-        self.pause = action(
-            self,
-            "&Pause",
-            self._pause_or_continue,
-            "Ctrl+P",
-            icon="pause",
-            tip="Hold the run between two steps, or carry on.",
-        )
+        tip = "Start afresh with the settings shown."
+        self.run = action(self, "&Run", lambda: self.run_requested.emit(False), "Ctrl+R", icon="run", tip=tip)
+        tip = "Hold the run between two steps, or carry on."
+        self.pause = action(self, "&Pause", self._pause_or_continue, "Ctrl+P", icon="pause", tip=tip)
         self.step = action(self, "S&tep", self._step, "Ctrl+T", icon="step", tip="Take one step.")
         self.stop = action(self, "&Stop", self._stop, "Ctrl+.", icon="stop", tip="End the run here.")
         self.menu_actions = [self.run, self.pause, self.step, self.stop]
-        lesser = row(*(ActionButton(each, "tight") for each in self.menu_actions[1:]), spacing=4)
-        for index, share in enumerate((3, 2, 2)):
-            lesser.setStretch(index, share)
+        lesser = row(
+            *(ActionButton(each, "tight") for each in self.menu_actions[1:]), spacing=4, shares=[3, 2, 2]
+        )
         self.setLayout(column(ActionButton(self.run, "primary"), lesser, spacing=6))
         worker.state_changed.connect(self._follow)
         self._follow()

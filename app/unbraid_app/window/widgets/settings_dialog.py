@@ -23,23 +23,23 @@ class SettingsDialog(QDialog):
         self.form, self.problem = form, label(role="warning", wrap=True)
         self.problem.hide()
 
-    def arrange(self, verb: str, *parts: Part, aside: tuple[QWidget, ...] = ()) -> None:
+    def arrange(self, verb: str, *parts: Part, aside: tuple[QWidget, ...] = (), icon: str = "") -> None:
         """`parts` include the form. `aside` are buttons for the bottom left."""
-        yes = button(verb, self.accept, "primary")
-        buttons = row(*aside, STRETCH, button("Cancel", self.reject), yes)
+        self.yes = button(verb, self.accept, "primary", icon=icon)
+        buttons = row(*aside, STRETCH, button("Cancel", self.reject), self.yes)
         self.setLayout(column(*parts, self.problem, buttons, spacing=10, margins=16))
-        yes.setDefault(True)
+        self.yes.setDefault(True)
 
     def accept(self) -> None:
         try:
-            settings = self.form.settings()
-            self._check(settings)
+            choice = self._choice()
         except InputError as error:
             self.problem.setText(str(error))
             self.problem.show()
             return
         super().accept()
-        self.chosen.emit(settings)
+        self.chosen.emit(choice)
 
-    def _check(self, settings: Any) -> None:
-        """Raises `InputError` for whatever the form alone cannot know to be wrong."""
+    def _choice(self) -> Any:
+        """Raises `InputError` for a mistake."""
+        return self.form.settings()

@@ -14,6 +14,7 @@ from unbraid_app.window.widgets.basics import button, column, explained, label, 
 
 Record = TypeVar("Record", bound=SettingsRecord)
 Editor = QCheckBox | QComboBox | QLineEdit
+AnyEditor = TypeVar("AnyEditor", bound=Editor)
 
 
 class SettingsForm(QWidget, Generic[Record]):
@@ -44,17 +45,18 @@ class SettingsForm(QWidget, Generic[Record]):
         settings.check_use(lambda setting: setting.label)
         return settings
 
-    def fill(self, name: str, text: str) -> None:
-        """Type into one of the form's text fields."""
+    def editor(self, name: str, kind: type[AnyEditor]) -> AnyEditor:
         editor = self.editors[name]
-        assert isinstance(editor, QLineEdit)
-        editor.setText(text)
+        assert isinstance(editor, kind)
+        return editor
+
+    def fill(self, name: str, text: str) -> None:
+        self.editor(name, QLineEdit).setText(text)
 
     def suggest(self, hints: Mapping[str, str]) -> None:
         """What some text fields say while they are empty."""
         for name, hint in hints.items():
-            if isinstance(editor := self.editors[name], QLineEdit):
-                editor.setPlaceholderText(hint)
+            self.editor(name, QLineEdit).setPlaceholderText(hint)
 
     def show_settings(self, settings: Record) -> None:
         for setting in self._shown:

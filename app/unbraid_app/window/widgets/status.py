@@ -1,9 +1,10 @@
 """How the window talks back: progress and notes along the bottom, and problems in a banner at the top."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QApplication, QFrame, QProgressBar, QPushButton, QSizePolicy, QStatusBar
 
 from unbraid.data.errors import InputError
 from unbraid_app import error_log
@@ -12,6 +13,19 @@ from unbraid_app.window.worker import Worker
 
 NOTE_MS = 15_000
 NO_MEMORY = "There is not enough memory for this. Close other programs, or use a shorter recording."
+
+
+class Banner(QFrame):
+    """A line across the top of the window, hidden at first."""
+
+    def __init__(self, *buttons: QPushButton) -> None:
+        super().__init__()
+        self.setProperty("role", "problem")
+        self.words = label(wrap=True)
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(row(self.words, *buttons, margins=(12, 6, 6, 6), shares=[1]))
+        self.hide()
 
 
 class Status(QObject):
@@ -31,33 +45,27 @@ class Status(QObject):
         self.bar.addPermanentWidget(self.meter)
         self.meter.hide()
 
-        self.problem = label(wrap=True)
-        self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.problem.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.banner = QFrame()
-        self.banner.setProperty("role", "problem")
         self._details = ""
         self.copy_details = button("Copy details", self._copy_details)
         self._remedy: Callable[[], object] = self.dismiss
         self.remedy = button("", lambda: self._remedy())
-        layout = row(
-            self.problem,
-            self.remedy,
-            self.copy_details,
-            button("Dismiss", self.dismiss),
-            margins=(12, 6, 6, 6),
-        )
-        layout.setStretch(0, 1)
-        self.banner.setLayout(layout)
-        self.banner.hide()
+        self.banner = Banner(self.remedy, self.copy_details, button("Dismiss", self.dismiss))
+        self.problem = self.banner.words
 
-    def watch(self, worker: Worker, *, errors: bool = True) -> None:
-        """Show `worker`'s progress and, unless its owner deals with them, its errors."""
-        self._workers.append(worker)
+    def new_worker(self, parent: QObject, on_error: Callable[[Exception], None] | None = None) -> Worker:
+        """One whose progress the user sees and, unless `on_error` deals with them, its errors."""
+        self._workers.append(worker := Worker(parent))
         worker.progressed.connect(self._show_progress)
         worker.state_changed.connect(self._show_progress)
-        if errors:
-            worker.failed.connect(self.show_error)
+        worker.failed.connect(on_error or self.show_error)
+        return worker
+
+    @contextmanager
+    def showing_input_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.show_error(error)
 
     def say(self, note: str) -> None:
         self.bar.showMessage(note, NOTE_MS)

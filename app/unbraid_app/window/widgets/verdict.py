@@ -22,8 +22,7 @@ class VerdictView(QWidget):
         self.more = button("", self._toggle, "small")
         self._unfolded = False
         self._notes = scrolling(column(self.details, STRETCH, spacing=0))
-        heading = row(self.headline, self.more)
-        heading.setStretch(0, 1)
+        heading = row(self.headline, self.more, shares=[1])
         heading.addStrut(20)
         self.setLayout(column(heading, self._notes, spacing=2))
         self._fit()
