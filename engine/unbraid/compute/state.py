@@ -9,6 +9,7 @@ import numpy as np
 from unbraid.data.arrays import Array
 
 _MARGIN = bytes(512)
+_join: Any = bytearray().join
 
 
 def scalars(**values: float) -> Array:
@@ -39,10 +40,13 @@ def copied(state: Any) -> Any:
 
     A vectorised loop falls back on a scalar one, which rounds differently, if its arrays start close together.
     """
-    if isinstance(state, np.ndarray):
-        parts: tuple[Any, ...] = _MARGIN, state, _MARGIN
-        return np.ndarray(state.shape, state.dtype, bytearray().join(parts), len(_MARGIN))
-    return state and tuple.__new__(type(state), map(copied, state))
+    branches = [
+        np.ndarray(each.shape, each.dtype, _join((_MARGIN, each, _MARGIN)), len(_MARGIN))
+        if type(each) is np.ndarray
+        else each and copied(each)
+        for each in state
+    ]
+    return tuple.__new__(type(state), branches)
 
 
 def restore(state: Any, saved: Mapping[str, Array]) -> None:

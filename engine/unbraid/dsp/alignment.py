@@ -104,7 +104,7 @@ def align(reference: Array, signal: Array, rate: float) -> Alignment:
     delay, centre = _delay_within(loudest, reference, signal, rate).lag, (loudest.start + loudest.stop) // 2
     window = 1 << int(np.log2(max(256, 0.6 * rate)))
     drift, margin, half = 0.0, _MOST_DRIFT, round(_FIRST_SPAN_S * rate / 2)
-    while len(signal) >= 4 * window:
+    while len(signal) >= 4 * window and half >= window:
         first, last = max(0, centre - half), min(len(signal), centre + half) - window
         starts = np.linspace(first, last, min(_WINDOWS, (last - first) // window + 1)).astype(int)
         times = starts + window / 2 - centre

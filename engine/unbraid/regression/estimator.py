@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,10 +17,10 @@ from unbraid.data.findings import Finding
 from unbraid.data.mixture import Data
 from unbraid.data.settings import takes_settings
 from unbraid.files.naming import PathName
-from unbraid.files.results.records import save_model, write_model
+from unbraid.files.results.records import save_model
 from unbraid.geometry.spaces import Geometry, Simplex
 from unbraid.regression.learner import Learner
-from unbraid.regression.model import TASK, Model, load_model, model_arrays
+from unbraid.regression.model import Model, load_model
 from unbraid.regression.regressor import Regressor, check_one_each, targets_of
 from unbraid.regression.settings import Method, RegressionSettings
 
@@ -27,6 +28,7 @@ _FLOAT = np.dtype(np.float64)
 
 
 @takes_settings(RegressionSettings)
+@dataclass(eq=False, repr=False)
 class OnlineRegressor(Regressor):
     """A linear model that learns row by row. The result does not depend on how the rows are chunked.
 
@@ -61,26 +63,15 @@ class OnlineRegressor(Regressor):
     array([0.7, 0.3])
     """
 
-    def __init__(
-        self,
-        method: Method = "auto",
-        constraint: str | None = "auto",
-        step: float | None = None,
-        *,
-        implicit: bool = False,
-        intercept: bool = False,
-        forgetting: float = RegressionSettings.forgetting,
-        geometry: Geometry | None = None,
-        start: ArrayLike | None = None,
-    ) -> None:
-        self.method = method
-        self.constraint = constraint
-        self.step = step
-        self.implicit = implicit
-        self.intercept = intercept
-        self.forgetting = forgetting
-        self.geometry = geometry
-        self.start = start
+    method: Method = "auto"
+    constraint: str | None = "auto"
+    step: float | None = None
+    _: KW_ONLY
+    implicit: bool = False
+    intercept: bool = False
+    forgetting: float = RegressionSettings.forgetting
+    geometry: Geometry | None = None
+    start: ArrayLike | None = None
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -196,8 +187,7 @@ class OnlineRegressor(Regressor):
         >>> unbraid.OnlineRegressor().fit([[1], [2]], [2, 4]).save("model.npz", overwrite=True)
         """
         self._require_fitted()
-        arrays = model_arrays(Model(self.learner_, "", self._names))
-        save_model(Path(path), lambda file: write_model(file, TASK, arrays), overwrite)
+        save_model(Path(path), Model(self.learner_, names=self._names).write, overwrite)
 
     @classmethod
     def load(cls, path: PathName) -> Self:
@@ -257,20 +247,19 @@ class OnlineRegressor(Regressor):
 
     def _carry_on(self, X: Data, y: Data) -> Array:
         targets, learner = targets_of(y), getattr(self, "learner_", None)
-        if (
-            learner and type(X) is np.ndarray and X.dtype is _FLOAT
-        ):  # Reading takes as long as learning a row.
+        # Reading takes as long as learning a row.
+        if learner and type(X) is np.ndarray and X.dtype is _FLOAT:
             rows = X[None] if X.ndim == 1 else X
             if rows.shape == (len(targets), learner.inputs) and rows.size:
-                return self.learner_.learn(np.ascontiguousarray(rows), targets)
+                return self.learner_.learn(rows, targets)
         return self._learn((self._read_like_fitted if learner else self._begin)(X, _vector(targets)), targets)
 
     def _learn(self, rows: Array, targets: Array) -> Array:
         check_one_each(rows, targets)
-        return self.learner_.learn(np.ascontiguousarray(rows, _FLOAT), targets)
+        return self.learner_.learn(rows, targets)
 
     def _predict(self, rows: Array) -> Array:
-        return self.learner_.predict(np.ascontiguousarray(rows, _FLOAT))
+        return self.learner_.predict(rows)
 
 
 def _vector(targets: Array) -> Vector:

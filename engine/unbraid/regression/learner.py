@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -51,22 +51,10 @@ class Learner:
         self.settings, self.inputs = settings, inputs
         self.given_geometry = geometry
         self.geometry = _geometry(settings, geometry)
-        is_blend, is_auto = isinstance(self.geometry, Simplex), settings.method == "auto"
-        _check(settings, is_blend, inputs)
-        weights = np.zeros(size := inputs + (is_auto or settings.intercept))
-        weights[:inputs] = _start(start, inputs, is_blend or is_auto, self.geometry)
-        allowed = settings.constraint != "none", settings.constraint != "simplex"
-        state = LearnerState(
-            weights=weights,
-            x=np.ones(size),
-            scratch=np.zeros(size),
-            last_inputs=np.zeros(inputs),
-            scalars=_new_scalars(settings, is_blend),
-            inverse_metric=_inverse_metric(self.geometry, size),
-            rls=least_squares.new_rls(size) if settings.method == "rls" else None,
-            bank=bank.new_bank(weights, *allowed) if is_auto else None,
-        )
-        self.state: LearnerState = copied(state)
+        if geometry is None and start is None:
+            self.state: LearnerState = copied(_usual_state(settings, inputs))
+        else:
+            self.state = copied(_new_state(settings, inputs, self.geometry, start))
 
     def __getstate__(self) -> dict[str, object]:
         """Without the kernel, which is looked up again."""
@@ -89,7 +77,7 @@ class Learner:
 
     @property
     def is_blend(self) -> bool:
-        return bool(self.state.scalars[0]["is_blend"])
+        return bool(self.state.scalars["is_blend"][0])
 
     @property
     def rows(self) -> int:
@@ -128,8 +116,8 @@ class Learner:
         """With the present weights. Gaps are bridged as in `learn`."""
         state, predictions = self.state, np.empty(len(X))
         # Rows without a target change nothing else.
-        changed = {name: copied(getattr(state, name)) for name in ("x", "last_inputs", "scalars")}
-        targets, idle = np.full(len(X), np.nan), state._replace(**changed)
+        x, last_inputs, counts = copied((state.x, state.last_inputs, state.scalars))
+        targets, idle = np.full(len(X), np.nan), state._replace(x=x, last_inputs=last_inputs, scalars=counts)
         if not self._loop(np.ascontiguousarray(X, _FLOAT), targets, predictions, _NO_PATH, idle):
             raise self._divergence()
         return predictions
@@ -151,6 +139,41 @@ class Learner:
         on_simplex, in_flat_space = _KERNELS[self.settings.method]
         chosen = on_simplex if type(self.geometry) is Simplex else in_flat_space
         return entry_point(chosen, _NO_PATH, np.empty(0), np.empty(0), _NO_PATH, self.state)
+
+
+@lru_cache(maxsize=2)
+def _usual_state(settings: RegressionSettings, inputs: int) -> LearnerState:
+    """Only ever copied, which is far quicker than making it again for each of many small fits."""
+    return _new_state(settings, inputs, _geometry(settings, None), None)
+
+
+def _new_state(
+    settings: RegressionSettings, inputs: int, geometry: Geometry, start: ArrayLike | None
+) -> LearnerState:
+    is_blend, is_auto = isinstance(geometry, Simplex), settings.method == "auto"
+    _check(settings, is_blend, inputs)
+    weights = np.zeros(size := inputs + (is_auto or settings.intercept))
+    weights[:inputs] = _start(start, inputs, is_blend or is_auto, geometry)
+    allowed = settings.constraint != "none", settings.constraint != "simplex"
+    return LearnerState(
+        weights=weights,
+        x=np.ones(size),
+        scratch=np.zeros(size),
+        last_inputs=np.zeros(inputs),
+        scalars=scalars(
+            step=float(settings.step or (_GEOMETRIC_STEP if settings.method in ("gg", "nlms") else np.nan)),
+            forgetting=float(settings.forgetting),
+            power=0.0,
+            largest_target=0.0,
+            **dict.fromkeys(COUNTS, 0),
+            diverged=False,
+            implicit=bool(settings.implicit),
+            is_blend=is_blend,
+        ),
+        inverse_metric=_inverse_metric(geometry, size),
+        rls=least_squares.Rls(np.zeros((size, size)), np.zeros(size)) if settings.method == "rls" else None,
+        bank=bank.new_bank(weights, *allowed) if is_auto else None,
+    )
 
 
 def _geometry(settings: RegressionSettings, given: Geometry | None) -> Geometry:
@@ -186,19 +209,6 @@ def _check(settings: RegressionSettings, is_blend: bool, inputs: int) -> None:
         raise InputError(
             f"The step of {method} must be {'at most 1' if method == 'gg' else 'below 2'}, not {step:g}."
         )
-
-
-def _new_scalars(settings: RegressionSettings, is_blend: bool) -> Array:
-    return scalars(
-        step=float(settings.step or (_GEOMETRIC_STEP if settings.method in ("gg", "nlms") else np.nan)),
-        forgetting=float(settings.forgetting),
-        power=0.0,
-        largest_target=0.0,
-        **dict.fromkeys(COUNTS, 0),
-        diverged=False,
-        implicit=bool(settings.implicit),
-        is_blend=is_blend,
-    )
 
 
 def _inverse_metric(geometry: Geometry, size: int) -> Array:

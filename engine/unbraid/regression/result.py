@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -14,14 +14,14 @@ from unbraid.data.mixture import Axis, Mixture
 from unbraid.data.progress import Job
 from unbraid.data.state import Attachment, State, fields_of, from_fields
 from unbraid.data.verdict import Verdict
-from unbraid.files.results.records import MODEL, write_model
+from unbraid.files.results.records import MODEL
 from unbraid.files.tables.csv_output import write_numbers, write_rows
 from unbraid.regression.judging.comparison import MethodScore, compare_methods
 from unbraid.regression.judging.losses import are_blends
 from unbraid.regression.learner import Learner
-from unbraid.regression.model import TASK, Model, load_model, model_arrays, write_learner
+from unbraid.regression.model import TASK, Model, load_model
+from unbraid.regression.run import RegressionSnapshot
 from unbraid.regression.settings import RegressionSettings
-from unbraid.regression.snapshot import RegressionSnapshot
 from unbraid.tasks.result import Facts, TaskResult
 from unbraid.views import learning
 from unbraid.views.figures import Chart, Figure
@@ -162,9 +162,7 @@ class RegressionResult(RegressionSnapshot, TaskResult):
         yield from _write_along(folder / _WEIGHTS, axis, self.stride, names, self.history[:, : len(names)])
         if records := [each.cells for each in self.comparison]:
             write_rows(folder / _COMPARISON, list(records[0]), [list(each.values()) for each in records])
-        write_model(
-            folder / MODEL, TASK, model_arrays(Model(self.learner, problem.target_name, problem.names))
-        )
+        Model(self.learner, problem.target_name, problem.names).write(folder / MODEL)
 
     def state(self) -> State:
         """Each learner is a model.npz, which every later Unbraid reads."""
@@ -202,7 +200,7 @@ class RegressionResult(RegressionSnapshot, TaskResult):
 
 
 def _attached(learner: Learner) -> Attachment:
-    return Attachment(partial(write_learner, learner=learner))
+    return Attachment(Model(learner).write)
 
 
 def _write_along(path: Path, axis: Axis, stride: int, names: list[str], table: Array) -> Job[None]:

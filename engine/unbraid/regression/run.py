@@ -2,21 +2,49 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
+from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.progress import Progress
 from unbraid.regression.judging.hindsight import Baselines, find_baselines
 from unbraid.regression.judging.losses import Losses
 from unbraid.regression.learner import Learner
 from unbraid.regression.problem import RegressionProblem
-from unbraid.regression.snapshot import RegressionSnapshot
+from unbraid.views import learning
+from unbraid.views.figures import Chart
 
 MOST_KEPT_VALUES = 2_000_000
 """The weights are kept at evenly spaced rows, so that their history never holds more than this."""
 _STRETCHES = 100
 _BLOCK_VALUES = 1 << 17
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RegressionSnapshot:
+    """Its arrays are the first rows of those that the pass fills, which are never written again."""
+
+    problem: RegressionProblem
+    method: str
+    is_blend: bool
+    baselines: Baselines
+    predictions: Array
+    errors: Array
+    history: Array
+    stride: int
+    losses: dict[str, float]
+
+    @property
+    def targets(self) -> Array:
+        return self.problem.table.data[: len(self.predictions), self.problem.target]
+
+    def prediction_chart(self, most_rows: int | None = None) -> Chart:
+        return learning.prediction_chart(self.targets, self.predictions, self.problem.target_name, most_rows)
+
+    def loss_chart(self, most_rows: int | None = None) -> Chart:
+        return learning.rmse_chart(self.errors, [self.method, *self.baselines.names], most_rows)
 
 
 class RegressionPass:
@@ -53,16 +81,9 @@ class RegressionPass:
             losses.add(X, y, errors[span, 0], path)
             kept = math.ceil(stop / stride)
             history[math.ceil(start / stride) : kept] = path[-start % stride :: stride]
+            so_far, is_blend = (predictions[:stop], errors[:stop], history[:kept]), learner.is_blend
             self.latest = RegressionSnapshot(
-                problem,
-                settings.method,
-                learner.is_blend,
-                baselines,
-                predictions[:stop],
-                errors[:stop],
-                history[:kept],
-                stride,
-                losses.means(learner.is_blend),
+                problem, settings.method, is_blend, baselines, *so_far, stride, losses.means(is_blend)
             )
             yield self.latest
         if not learner.rows - learner.skipped["missing"]:

@@ -5,7 +5,7 @@ from unbraid import InputError
 from unbraid.compute.state import named_arrays
 from unbraid.geometry.spaces import Flat
 from unbraid.regression.learner import Learner
-from unbraid.regression.model import load_model, write_learner
+from unbraid.regression.model import Model, load_model
 from unbraid.regression.rules.gradients import eg_step
 from unbraid.regression.settings import RegressionSettings
 
@@ -64,7 +64,13 @@ def test_the_eg_step_follows_its_formula(exact, tolerance):
     ],
 )
 def test_a_damaged_model_is_refused(change, tmp_path):
-    write_learner(tmp_path / "model.npz", learner_of("auto"))
+    Model(learner_of("auto")).write(tmp_path / "model.npz")
     np.savez(tmp_path / "bad.npz", **dict(np.load(tmp_path / "model.npz")) | change)
     with pytest.raises(InputError, match=r"bad\.npz.*damaged"):
         load_model(tmp_path / "bad.npz")
+
+
+def test_a_new_learner_owes_nothing_to_the_last():
+    X = np.random.default_rng(0).normal(size=(50, 3))
+    first, second = (Learner(RegressionSettings(), 3).learn(X, X[:, 0]) for _ in range(2))
+    np.testing.assert_array_equal(first, second)

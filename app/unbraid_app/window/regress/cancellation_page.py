@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from unbraid.data.verdict import Verdict
 from unbraid.projects.work import Work
-from unbraid.regression.echo.result import CancellationResult
+from unbraid.regression.echo.cancelling import CancellationResult
 from unbraid.tasks.recipe import Recipe
 from unbraid.views.before_and_after import after, before
 from unbraid_app.window.plots.charts import LinePlot, framed

@@ -13,7 +13,7 @@ from unbraid.regression.judging.losses import constraint_errors
 from unbraid.regression.model import Model
 from unbraid.regression.problem import RegressionProblem, column_name, filled_columns, named_target
 from unbraid.regression.result import RegressionResult
-from unbraid.regression.snapshot import RegressionSnapshot
+from unbraid.regression.run import RegressionSnapshot
 from unbraid.regression.task import RegressOptions, RegressTask
 from unbraid.tasks.recipe import Recipe
 from unbraid.views import learning

@@ -8,7 +8,7 @@ from unbraid.data.mixture import Axis
 from unbraid.data.verdict import Verdict
 from unbraid.regression.problem import column_name
 from unbraid.regression.shares.ingredients import Materials
-from unbraid.regression.shares.result import ProportionsResult
+from unbraid.regression.shares.proportions import ProportionsResult
 from unbraid.regression.shares.task import ProportionsOptions
 from unbraid.views import learning
 from unbraid_app.window.player import Player

@@ -14,14 +14,12 @@ _PROCESS_NOISE = 1e-3
 
 
 class TappedFilter:
-    def __init__(self, block: int, parts: int, references: int, gain: float) -> None:
-        """It has block x parts taps for each reference. `gain` is a guess at their summed squares."""
+    def __init__(self, block: int, parts: int, references: int) -> None:
+        """It has block x parts taps for each reference. The sounds are to be of unit power."""
         self._block = block
         self._response = np.zeros((references, parts, block + 1), np.complex64)
-        self._covariance = (
-            np.full(self._response.shape, gain, np.float32)
-            * 0.6 ** np.arange(parts, dtype=np.float32)[:, None]
-        )
+        self._covariance = np.empty(self._response.shape, np.float32)
+        self._covariance[:] = 0.6 ** np.arange(parts, dtype=np.float32)[:, None]
         self._least_covariance = self._covariance * np.float32(1e-6)
         self._noise = np.zeros(block + 1, np.float32)
         self._padded = np.zeros(2 * block, np.float32)

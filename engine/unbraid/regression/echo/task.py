@@ -17,7 +17,7 @@ from unbraid.tasks.task import Inputs, Steps, Task
 if TYPE_CHECKING:
     from unbraid.data.mixture import Data, Mixture
     from unbraid.files.naming import PathName
-    from unbraid.regression.echo.result import CancellationResult
+    from unbraid.regression.echo.cancelling import CancellationResult
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class CancelOptions(SettingsRecord):
 
 
 class CancelTask(Task["CancellationResult"]):
-    result = "unbraid.regression.echo.result:CancellationResult"
+    result = "unbraid.regression.echo.cancelling:CancellationResult"
     settings, options = EchoSettings(), CancelOptions()
     files = "The reference and then the microphone, as two files or as the sides of one."
     loader = "load_pair"

@@ -21,7 +21,7 @@ class Losses:
         _on_simplex(X, y, path, blends, angles, variances, np.empty((1, X.shape[1])))
         with np.errstate(all="ignore"):
             likelihood = squared / variances + np.log(2 * np.pi * variances) / 2
-            losses = np.stack([squared, squared / np.einsum("ij,ij->i", X, X), likelihood, 2 * angles**2])
+            losses = np.array([squared, squared / np.einsum("ij,ij->i", X, X), likelihood, 2 * angles**2])
         known = np.isfinite(losses)
         self._sums += losses.sum(axis=1, where=known)
         self._counts += known.sum(axis=1)

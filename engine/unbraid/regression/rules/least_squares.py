@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from unbraid.compute.blas import add
 from unbraid.compute.jit import inline, kernel, subroutine
 from unbraid.data.arrays import Array
@@ -17,10 +15,6 @@ class Rls(NamedTuple):
     covariance: Array
     peak_power: Array
     """Each input's, lately."""
-
-
-def new_rls(size: int) -> Rls:
-    return Rls(np.zeros((size, size)), np.zeros(size))
 
 
 @subroutine

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from unbraid.data.mixture import Data
     from unbraid.files.naming import PathName
     from unbraid.regression.shares.ingredients import Materials
-    from unbraid.regression.shares.result import ProportionsResult
+    from unbraid.regression.shares.proportions import ProportionsResult
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class ProportionsOptions(SettingsRecord):
 
 
 class ProportionsTask(Task["ProportionsResult"]):
-    result = "unbraid.regression.shares.result:ProportionsResult"
+    result = "unbraid.regression.shares.proportions:ProportionsResult"
     settings, options = ProportionSettings(), ProportionsOptions()
     files = "Tables of spectra, or an image and its ingredients."
     loader = "load_materials"

@@ -46,3 +46,10 @@ def test_the_wrong_way_round_is_not_trusted_and_the_loader_can_swap(tmp_path):
     assert cancel(*load_pair(tmp_path / "pair.wav", swap=True), alignment="none", length=30).verdict.trusted
     with pytest.raises(InputError, match="no sample rate"):
         cancel(sent, other)
+
+
+def test_a_slow_signal_is_cleaned_but_one_below_a_hertz_is_refused():
+    sent = np.random.default_rng(0).normal(size=4000)
+    assert cancel(sent, sent / 2, rate=20).removed_db() > 15
+    with pytest.raises(InputError, match="at least 1 Hz"):
+        cancel(sent, sent, rate=0.01)
