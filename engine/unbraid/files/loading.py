@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from unbraid.data.errors import InputError
@@ -85,7 +85,7 @@ def read_files(paths: Iterable[PathName], settings: ReadingSettings | None = Non
     if settings.variable and not reader.has_variables:
         raise InputError(f"{files[0]}: only MAT and NPZ files have variables to choose from.")
     stamps = tuple(map(stamp_of, files))
-    read = import_module(f"{__package__}.{reader.module}").read
+    read = resolve_name(f"{__package__}.{reader.module}:read")
     try:
         mixture: Mixture = yield from read(files, settings.variable) if reader.has_variables else read(files)
     except MemoryError as error:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Channel, Data, Mixture, as_mixture
@@ -107,7 +107,7 @@ def write_recording(mixture: Mixture, path: Path, overwrite: bool = False) -> Jo
     mixture, notes = _cut_to_fit(mixture, writer, path)
     copied = mixture.paths if mixture.is_as_stored else []  # Some writers take all but the samples from it.
     with destination.staging() as staged:
-        more = yield from import_module(f"{__package__}.{writer.module}").write(staged / path.name, mixture)
+        more = yield from resolve_name(f"{__package__}.{writer.module}:write")(staged / path.name, mixture)
         check_unchanged(copied, mixture.storage.stamps)
     return Saved([path.with_name(name) for name in destination.names], notes + (more or []))
 
@@ -124,7 +124,7 @@ def _destination(mixture: Mixture, path: Path, overwrite: bool) -> tuple[Writer,
         raise InputError(
             f"{path}: {cause}; {mixture.title} can be saved as {' '.join(suffixes_for(mixture))}."
         )
-    module = import_module(f"{__package__}.{writer.module}")
+    module = resolve_name(f"{__package__}.{writer.module}:")
     names = module.file_names(path, mixture) if hasattr(module, "file_names") else [path.name]
     return writer, ResultsFolder(path.parent, names, [*mixture.paths, *mixture.storage.companions], overwrite)
 

@@ -47,13 +47,8 @@ class Stream(Whole):
 
 def stream_of(mixture: Mixture) -> Stream:
     """For a recording that is already in memory."""
-
-    def blocks() -> Blocks:
-        length = block_length(mixture.channels)
-        for start in range(0, mixture.samples, length):
-            yield mixture.data[start : start + length]
-
-    return Stream(mixture, blocks, mixture.samples)
+    starts = range(0, mixture.samples, length := block_length(mixture.channels))
+    return Stream(mixture, lambda: (mixture.data[at : at + length] for at in starts), mixture.samples)
 
 
 def block_length(channels: int) -> int:

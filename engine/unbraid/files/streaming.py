@@ -4,9 +4,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+from pkgutil import resolve_name
 from typing import Any
 
 from unbraid.data.errors import InputError
@@ -63,18 +62,8 @@ def open_stream(paths: Iterable[PathName], settings: ReadingSettings | None = No
     """
     files = [Path(path) for path in paths]
     yield Progress("Opening", 0)
-    stream: Stream | None = None
     stamps = tuple(stamp_of(path) for path in files if not path.is_dir())
-    if whole := [path for path in files if path.is_dir() or path.suffix.lower() in VIDEO_SUFFIXES]:
-        if len(files) > 1:
-            raise InputError(f"{whole[0]}: a video or a folder of frames must be opened on its own.")
-        if not files[0].is_dir():
-            check_readable(files[0])
-        stream = _module("footage.frames" if files[0].is_dir() else "footage.video").stream(files)
-    elif len(readers := {reader_for(path).module for path in files}) == 1:
-        module = _module("footage.frames" if readers == {"pictures.reader"} else readers.pop())
-        stream = module.stream(files) if hasattr(module, "stream") else None
-    settings = settings or ReadingSettings()
+    stream, settings = _streamed(files), settings or ReadingSettings()
     if stream and settings != settings.of_time:
         if stream.frame_shape:
             raise InputError(f"{files[0]}: of the reading settings, frames take only a rate and a span.")
@@ -86,6 +75,21 @@ def open_stream(paths: Iterable[PathName], settings: ReadingSettings | None = No
     stream.head.storage = replace(stream.head.storage, choices=settings.changed, stamps=stamps)
     stream = _watched(stream)
     return _cropped(stream, settings.span) if settings.span else stream
+
+
+def _streamed(files: list[Path]) -> Stream | None:
+    if whole := [path for path in files if path.is_dir() or path.suffix.lower() in VIDEO_SUFFIXES]:
+        if len(files) > 1:
+            raise InputError(f"{whole[0]}: a video or a folder of frames must be opened on its own.")
+        if not files[0].is_dir():
+            check_readable(files[0])
+        name = "footage.frames" if files[0].is_dir() else "footage.video"
+    elif len(readers := {reader_for(path).module for path in files}) == 1:
+        name = "footage.frames" if readers == {"pictures.reader"} else readers.pop()
+    else:
+        return None
+    module = resolve_name(f"{__package__}.{name}:")
+    return module.stream(files) if hasattr(module, "stream") else None
 
 
 def _watched(stream: Stream) -> Stream:
@@ -130,9 +134,4 @@ def are_footage(paths: Sequence[Path]) -> Job[bool]:
     suffix = paths[0].suffix.lower()
     if len(paths) > 1 or suffix not in VIDEO_SUFFIXES:
         return len(paths) == 1 and paths[0].is_dir()
-    return suffix not in SOUND_TRACKS or _module("footage.video").is_silent(paths[0])
-
-
-def _module(name: str) -> ModuleType:
-    """Imported on first use, along with its libraries."""
-    return import_module(f"{__package__}.{name}")
+    return suffix not in SOUND_TRACKS or resolve_name(f"{__package__}.footage.video:is_silent")(paths[0])

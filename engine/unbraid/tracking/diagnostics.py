@@ -15,6 +15,7 @@ from unbraid.views.figures import PlotWording
 TrueMixing = Callable[[int], Array]
 """The true mixing at a sample, as sources x channels, for sources of unit variance."""
 
+_COLUMNS = ("time", "kinetic", "potential", "orthonormality", "residual", "speed", "memory")
 _RESIDUAL_ROWS = 256
 _PLOTTED_EIGENVALUES = 6
 
@@ -73,17 +74,8 @@ class Diagnostics:
     def __init__(self, tracker: Tracker, stream: Stream, truth: TrueMixing | None) -> None:
         self._tracker, self._truth, self._rate = tracker, truth, stream.head.rate or 1.0
         self._unmixes = tracker.settings.method == "ica"
-        self.columns = [
-            "time",
-            "kinetic",
-            "potential",
-            "orthonormality",
-            "residual",
-            "speed",
-            "memory",
-            *[truth_column(tracker.settings)] * bool(truth),
-            *_eigenvalue_columns(tracker.n_components),
-        ]
+        scored = [truth_column(tracker.settings)] * bool(truth)
+        self.columns = [*_COLUMNS, *scored, *_eigenvalue_columns(tracker.n_components)]
         self._rows: Array = np.empty((0, tracker.channels))
         self._references: list[tuple[int, Array]] = []
 

@@ -1,6 +1,7 @@
 """The trackers as a scikit-learn estimator."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -14,8 +15,8 @@ from unbraid.data.features import own_names
 from unbraid.data.mixture import Data
 from unbraid.data.settings import takes_settings
 from unbraid.files.naming import PathName
-from unbraid.files.results.records import reading_model, save_model
-from unbraid.tracking.methods import TASK, new_tracker, read_tracker, write_tracker
+from unbraid.files.results.records import save_model
+from unbraid.tracking.methods import new_tracker, read_tracker, write_tracker
 from unbraid.tracking.settings import Method, TrackingSettings
 from unbraid.tracking.trackers.tracker import SubspaceEstimate, Tracker
 
@@ -23,6 +24,7 @@ _CHUNK_VALUES = 1 << 19
 
 
 @takes_settings(TrackingSettings)
+@dataclass(eq=False, repr=False)
 class SubspaceTracker(Decomposition):
     """Online PCA that follows a changing subspace, in real or complex data with gaps (NaN) and outliers.
 
@@ -58,19 +60,11 @@ class SubspaceTracker(Decomposition):
 
     _takes_complex = True
 
-    def __init__(
-        self,
-        n_components: int | None = None,
-        minor: bool = False,
-        method: Method = "rigid",
-        memory: int | None = None,
-        split: int | None = None,
-    ) -> None:
-        self.n_components = n_components
-        self.minor = minor
-        self.method = method
-        self.memory = memory
-        self.split = split
+    n_components: int | None = None
+    minor: bool = False
+    method: Method = "rigid"
+    memory: int | None = None
+    split: int | None = None
 
     def fit(self, X: Data, y: object = None) -> Self:
         """Forget everything, then take these samples in order.
@@ -203,10 +197,9 @@ class SubspaceTracker(Decomposition):
         >>> unbraid.SubspaceTracker.load("state.npz").n_samples_seen_
         2
         """
-        tracker = read_tracker(Path(path))
+        tracker, names = read_tracker(Path(path))
         resumed = cls(**vars(tracker.settings))
-        with reading_model(Path(path), TASK) as saved:
-            resumed._adopt(tracker, own_names([str(name) for name in saved.get("names", ())]))
+        resumed._adopt(tracker, own_names(names))
         return resumed
 
     @property
@@ -249,9 +242,8 @@ class SubspaceTracker(Decomposition):
 
     def _adopt(self, tracker: Tracker, names: Sequence[str]) -> None:
         self._tracker, self.changes_ = tracker, tracker.changes
-        self._cache: list[
-            SubspaceEstimate
-        ] = []  # Filled on demand, in place: `transform` may set no attribute.
+        # Filled on demand, in place: `transform` may set no attribute.
+        self._cache: list[SubspaceEstimate] = []
         self._record_features(tracker.channels, names if len(names) == tracker.channels else [])
 
     def _next(self, X: Data) -> Array:

@@ -1,21 +1,15 @@
 """The background and the foreground of frames, written as they are found."""
 
+from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
-from typing import Protocol
+from functools import partial
 
 import numpy as np
 
 from unbraid.data.arrays import Array
-from unbraid.files.results.spool import ScratchFolder, StackWriter
+from unbraid.files.results.spool import ScratchFolder
 from unbraid.files.stream import Stream
 from unbraid.tracking.trackers.tracker import Tracked
-
-
-class _FrameWriter(Protocol):
-    def write(self, frame: Array) -> None: ...
-
-    def close(self) -> None: ...
 
 
 def layer_names(stream: Stream) -> list[str]:
@@ -29,24 +23,26 @@ class LayerWriter:
 
     def __init__(self, folder: ScratchFolder, stream: Stream) -> None:
         self._shape = stream.frame_shape or -1
-        self._files = [
-            folder.open_files.enter_context(closing(_frame_writer(folder.path / name, stream)))
-            for name in layer_names(stream)
-        ]
+        self._writers = [_frame_writer(folder, name, stream) for name in layer_names(stream)]
 
     def write(self, tracked: Tracked, kind: np.dtype) -> None:
         """`kind` is the type of the stream's values."""
         for frame, background in zip(tracked.rows, tracked.fitted, strict=False):
-            for file, layer in zip(self._files, (background, np.abs(frame - background)), strict=True):
-                file.write(_as_pixels(layer, kind).reshape(self._shape))
+            for write, layer in zip(self._writers, (background, np.abs(frame - background)), strict=True):
+                write(_as_pixels(layer, kind).reshape(self._shape))
 
 
-def _frame_writer(path: Path, stream: Stream) -> _FrameWriter:
-    if not (stream.is_video and stream.head.rate and stream.frame_shape):
-        return StackWriter(path)
-    from unbraid.files.footage.video import VideoWriter  # Slow to import.
+def _frame_writer(folder: ScratchFolder, name: str, stream: Stream) -> Callable[[Array], object]:
+    """Their libraries are slow to import, and only frames need them."""
+    path, shape, keep_open = folder.path / name, stream.frame_shape or (), folder.open_files.enter_context
+    if stream.is_video and stream.head.rate:
+        from unbraid.files.footage.video import VideoWriter
 
-    return VideoWriter(path, stream.frame_shape, stream.head.rate)
+        return keep_open(closing(VideoWriter(path, shape, stream.head.rate))).write
+    from tifffile import TiffWriter
+
+    stack = keep_open(TiffWriter(path, bigtiff=True))
+    return partial(stack.write, contiguous=True, photometric="rgb" if len(shape) == 3 else "minisblack")
 
 
 def _as_pixels(values: Array, kind: np.dtype) -> Array:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import IO
 
 import numpy as np
@@ -16,12 +16,8 @@ from unbraid.tracking.trackers.tracker import Tracker
 
 TASK = "track"
 # Each is imported on first use, along with its kernels.
-_TRACKERS = {
-    "rigid": ("rigid", "RigidTracker"),
-    "ica": ("ica", "IcaTracker"),
-    "svd": ("svd", "CrossTracker"),
-    **dict.fromkeys(("oja", "opast", "fapi", "grouse"), ("classic", "ClassicTracker")),
-}
+_TRACKERS = {"rigid": "rigid:RigidTracker", "ica": "ica:IcaTracker", "svd": "svd:CrossTracker"}
+_CLASSIC = "classic:ClassicTracker"
 _USUAL_COMPONENTS = 4
 _USUAL_SOURCES = 16
 
@@ -29,8 +25,7 @@ _USUAL_SOURCES = 16
 def new_tracker(settings: TrackingSettings, channels: int, kind: type = np.float64) -> Tracker:
     """`kind` is `np.float64` or `np.complex128`."""
     method, most = settings.method, channels
-    module, name = _TRACKERS[method]
-    tracker_type: type[Tracker] = getattr(import_module(f"{__package__}.trackers.{module}"), name)
+    tracker_type: type[Tracker] = resolve_name(f"{__package__}.trackers.{_TRACKERS.get(method, _CLASSIC)}")
     if settings.minor and method not in ("rigid", "oja"):
         raise InputError(f"{method} cannot follow the weakest directions; choose rigid or oja.")
     if kind is np.complex128 and not tracker_type.takes_complex:
@@ -60,21 +55,13 @@ def write_tracker(path: Path | IO[bytes], tracker: Tracker, names: Sequence[str]
     )
 
 
-def read_tracker(path: Path, names: Sequence[str] = ()) -> Tracker:
-    """`names` are those of the channels to come. Wholly new ones are fine: sounds are named for their files."""
+def read_tracker(path: Path) -> tuple[Tracker, list[str]]:
+    """With the names of its channels, if those were saved."""
     with reading_model(path, TASK) as saved:
-        known = [str(name) for name in saved.get("names", ())]
-        before, now = ([name.casefold() for name in each] for each in (known, names))
-        if before != now and len(before) == len(now) and set(before) & set(now):
-            place = next(place for place, name in enumerate(now) if name != before[place])
-            raise InputError(
-                f"{path}: its channel {place + 1} was {known[place]}, but is now {names[place]}. "
-                "Resuming needs the same channels in the same order."
-            )
         settings = TrackingSettings.from_values(orjson.loads(str(saved["settings"])))
         kind = np.complex128 if np.iscomplexobj(saved["held"]) else np.float64
         tracker = new_tracker(settings, len(saved["mean"]), kind)
         tracker.restore(saved)
         if not np.isfinite(tracker.read().components).all():
             raise ValueError("its components are not numbers")
-    return tracker
+        return tracker, [str(name) for name in saved.get("names", ())]

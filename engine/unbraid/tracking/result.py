@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -11,9 +10,9 @@ import numpy as np
 
 from unbraid.data.arrays import Array
 from unbraid.data.findings import Finding
-from unbraid.data.mixture import Mixture
+from unbraid.data.mixture import Kind, Mixture
 from unbraid.data.progress import Job, Progress
-from unbraid.data.state import Attachment, State
+from unbraid.data.state import Attachment, State, fields_of
 from unbraid.data.verdict import Verdict
 from unbraid.files.formats import TABLE_FORMATS
 from unbraid.files.naming import numbered
@@ -21,7 +20,7 @@ from unbraid.files.results.records import MODEL, describe_input
 from unbraid.files.results.spool import ScratchFolder, StoredTable
 from unbraid.files.results.traces import TRACES
 from unbraid.files.stream import BLOCK_VALUES, Stream
-from unbraid.files.tables.csv_output import write_rows
+from unbraid.files.tables.csv_output import write_numbers, write_rows
 from unbraid.tasks.result import Facts, TaskResult
 from unbraid.tracking.diagnostics import plots_for, time_label, traces_in, truth_column, unit_of
 from unbraid.tracking.layers import layer_names
@@ -158,9 +157,8 @@ class TrackingResult(TaskResult):
             return Channels("The last frame", Signals.of(pictures))
         head, names = self.stream.head, output_names(self.settings, len(self.peaks))
         start = max(0, len(self.outputs) - BLOCK_VALUES // len(names))
-        end = Mixture(
-            self.outputs[start:], head.rate, names, kind="sound" if head.kind == "sound" else "signals"
-        )
+        kind: Kind = "sound" if head.kind == "sound" else "signals"
+        end = Mixture(self.outputs[start:], head.rate, names, kind=kind)
         return Channels("The last outputs" if start else "Outputs", Signals(end, names, start=start))
 
     @property
@@ -182,11 +180,15 @@ class TrackingResult(TaskResult):
         return file_names_for(self.stream, len(self.peaks), format)
 
     def write(self, folder: Path, format: str) -> Job[Facts]:
-        gains, rate = [1.0] * len(self.peaks), self.stream.head.rate
+        labels, rate = self.outputs.columns, self.stream.head.rate
+        scalings = [{"gain": 1.0}] * len(labels)
         if format == "wav":
-            gains = yield from self._write_sounds(folder)
+            from unbraid.files.sound.sources import write_apart  # Only a sound waits for its libraries.
+
+            paths, read = [folder / f"{label}.wav" for label in labels], self.outputs.__getitem__
+            scalings = yield from write_apart(paths, read, len(self.outputs), rate or 1, self.peaks)
         elif format == "csv":
-            yield from self.outputs.save_csv(folder / "outputs.csv")
+            yield from write_numbers(folder / "outputs.csv", labels, self.outputs)
         for name in [OUTPUTS_FILE] * (format == "npy") + layer_names(self.stream):
             yield Progress(f"Writing {name}", 0)
             shutil.copyfile(self.outputs.folder.path / name, folder / name)
@@ -194,38 +196,14 @@ class TrackingResult(TaskResult):
         write_rows(
             folder / _CHANGES, ("sample", "seconds"), [(at, at / rate if rate else "") for at in self.changes]
         )
-        yield from self.traces.save_csv(folder / TRACES)
+        yield from write_numbers(folder / TRACES, self.traces.columns, self.traces)
         write_tracker(folder / MODEL, self._tracker, self.stream.head.names)
-        gained = zip(self.outputs.columns, gains, strict=True)
-        return {"outputs": [{"name": name, "gain": gain} for name, gain in gained]}
-
-    def _write_sounds(self, folder: Path) -> Job[list[float]]:
-        from unbraid.files.sound.libsndfile import SoundWriter
-        from unbraid.files.sound.sources import safe_gain
-
-        rows, rate, done = len(self.outputs), self.stream.head.rate or 1, 0
-        gains = [safe_gain(float(peak)) for peak in self.peaks]
-        with ExitStack() as stack:
-            files = [
-                stack.enter_context(closing(SoundWriter.for_24_bits(folder / f"{label}.wav", rate, rows, 1)))
-                for label in self.outputs.columns
-            ]
-            for block in self.outputs.blocks():
-                yield Progress("Writing the outputs", done / rows)
-                for file, gain, samples in zip(files, gains, block.T, strict=True):
-                    file.write(gain * np.nan_to_num(samples))
-                done += len(block)
-        return gains
+        named = zip(labels, scalings, strict=True)
+        return {"outputs": [{"name": name, "gain": scaling["gain"]} for name, scaling in named]}
 
     def state(self) -> State:
         """Attaches the tracker as a model.npz, the outputs and the traces as NPY, and any layers as they are."""
-        return {
-            "stream": self.stream,
-            "peaks": self.peaks,
-            "complete": self.complete,
-            "last_frame": self.last_frame,
-            "start": self.start,
-            "changes": list(self.changes),
+        return fields_of(self, but="outputs traces") | {
             "model": Attachment(lambda member: write_tracker(member, self._tracker)),
             "outputs": Attachment.of(self.outputs.path),
             "trace_columns": list(self.traces.columns),
@@ -236,16 +214,16 @@ class TrackingResult(TaskResult):
     @classmethod
     def from_state(cls, state: State) -> Self:
         folder, stream = ScratchFolder(), state["stream"]
-        tracker = read_tracker(folder.adopt(MODEL, state["model"]))
+        tracker, _ = read_tracker(folder.adopt(MODEL, state["model"]))
         for name, layer in zip(layer_names(stream), state["layers"], strict=True):
             folder.adopt(name, layer)
+        outputs = folder.adopt(OUTPUTS_FILE, state["outputs"])
+        traces = folder.adopt(TRACES_FILE, state["traces"])
         return cls(
             stream,
             tracker,
-            StoredTable(
-                folder, folder.adopt(OUTPUTS_FILE, state["outputs"]), output_labels(tracker.n_outputs)
-            ),
-            StoredTable(folder, folder.adopt(TRACES_FILE, state["traces"]), state["trace_columns"]),
+            StoredTable(folder, outputs, output_labels(tracker.n_outputs)),
+            StoredTable(folder, traces, state["trace_columns"]),
             tuple(state.get("changes", tracker.changes)),
             state["peaks"],
             state["complete"],

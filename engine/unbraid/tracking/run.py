@@ -96,10 +96,8 @@ class Tracking:
             self._snapshot()
         with writing(self._folder.path.parent), self._folder.open_files:
             outputs, traces = self._outputs.close(), self._traces.close()
-        changes, frame = (
-            self._changes(self._first_change),
-            np.array(self.last_frame) if self.last_frame else None,
-        )
+        changes = self._changes(self._first_change)
+        frame = np.array(self.last_frame) if self.last_frame else None
         return TrackingResult(
             self._stream, self._tracker, outputs, traces, changes, self._peaks, self._complete, frame
         )
@@ -171,17 +169,26 @@ def tracker_for(stream: Stream, settings: TrackingSettings) -> Tracker:
         if stream.channels < 2:
             raise InputError("it has one channel, and tracking needs two or more.")
         if settings.method == "ica" and settings.memory is None:
-            settings = replace(
-                settings, memory=max(ICA_MEMORY, round(_ICA_SECONDS * (stream.head.rate or 0)))
-            )
+            memory = max(ICA_MEMORY, round(_ICA_SECONDS * (stream.head.rate or 0)))
+            settings = replace(settings, memory=memory)
         return new_tracker(settings, stream.channels)
     except InputError as error:
         raise InputError(f"{stream.head.title}: {error}") from error
 
 
 def resumed_tracker(stream: Stream, settings: TrackingSettings, model: Path) -> Tracker:
-    """Any of `settings` that is not the default must be the saved one."""
-    tracker = read_tracker(model, stream.head.names)
+    """Any of `settings` that is not the default must be the saved one.
+
+    Channels with wholly new names are fine: sounds are named for their files.
+    """
+    tracker, known = read_tracker(model)
+    before, now = ([name.casefold() for name in each] for each in (known, stream.head.names))
+    if before != now and len(before) == len(now) and set(before) & set(now):
+        place = next(place for place, name in enumerate(now) if name != before[place])
+        raise InputError(
+            f"{model}: its channel {place + 1} was {known[place]}, but is now {stream.head.names[place]}. "
+            "Resuming needs the same channels in the same order."
+        )
     for each in settings.declared():
         if getattr(settings, each.name) not in (each.default, getattr(tracker.settings, each.name)):
             raise InputError(f"{model}: it was saved with another {each.name} ({each.flag}); leave that out.")

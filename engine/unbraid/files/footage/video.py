@@ -7,7 +7,6 @@ from pathlib import Path
 
 import av
 import numpy as np
-from av.container import InputContainer
 
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
@@ -25,7 +24,7 @@ _QUANTISER = 2
 
 def stream(paths: Sequence[Path]) -> Stream:
     (path,) = paths
-    with _opened(path) as container:
+    with container_of(path, "video") as container:
         track = container.streams.video[0]
         check_limit(path, track.codec_context.width * track.codec_context.height, MAX_PIXELS, "pixels")
         rate = float(track.average_rate or track.guessed_rate or _USUAL_RATE)
@@ -41,31 +40,22 @@ def stream(paths: Sequence[Path]) -> Stream:
     factor = shrinkage((height, width, *colours))
 
     def frames() -> Frames:
-        with _opened(path) as container:
+        with container_of(path, "video") as container:
             scaler = av.video.reformatter.VideoReformatter()
             size = max(1, width // factor), max(1, height // factor)
             for frame in container.decode(video=0):
                 small = scaler.reformat(frame, *size, "rgb24" if colours else "gray", interpolation="AREA")
                 yield np.rot90(small.to_ndarray(), turns)
 
-    return stream_frames(
-        frames, (*((width, height) if turns % 2 else (height, width)), *colours), count, rate
-    )
+    upright = (width, height) if turns % 2 else (height, width)
+    return stream_frames(frames, (*upright, *colours), count, rate)
 
 
 def is_silent(path: Path) -> bool:
     """False for a file that cannot be read."""
-    with suppress(InputError), _opened(path) as container:
+    with suppress(InputError), container_of(path, "video") as container:
         return not container.streams.audio
     return False
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[InputContainer]:
-    with container_of(path, "a video") as container:
-        if not container.streams.video:
-            raise InputError(f"{path}: this file holds no video.")
-        yield container
 
 
 def _is_grey(frame: av.VideoFrame) -> bool:

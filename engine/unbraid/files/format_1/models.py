@@ -53,9 +53,8 @@ def _tracker(saved: dict[str, Array]) -> Iterator[tuple[str, Array]]:
 
 def _regressor(saved: dict[str, Array]) -> dict[str, Any]:
     """Version 1 kept padded rows in `memory`, and numbers of every kind in `dials`."""
-    *counts, diverged, size, step, implicit, is_blend, kinds, lead, power, largest_target = saved[
-        "dials"
-    ].tolist()
+    dials = saved["dials"].tolist()
+    *counts, diverged, size, step, implicit, is_blend, kinds, lead, power, largest_target = dials
     method, inputs, size = str(saved["method"]), len(saved["weights"]), int(size)
     (weights, x, last_inputs, scratch), own = saved["memory"][:4], saved["memory"][4:]
     counted = zip(("learned", "missing", "silent", "unreachable"), counts, strict=True)

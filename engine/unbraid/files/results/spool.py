@@ -11,12 +11,9 @@ import numpy as np
 import platformdirs
 
 from unbraid.data.arrays import Array
-from unbraid.data.progress import Job
 from unbraid.data.state import Attachment
 from unbraid.files.atomic import scratch_path
 from unbraid.files.failures import writing
-from unbraid.files.stream import Blocks, block_length
-from unbraid.files.tables.csv_output import write_blocks
 
 _ABANDONED_SECONDS = 14 * 24 * 3600
 
@@ -61,16 +58,9 @@ class StoredTable:
     def __array__(self, dtype: np.dtype | None = None, copy: bool | None = None) -> Array:
         return np.asarray(self[:], dtype)
 
-    def blocks(self) -> Blocks:
-        length = block_length(len(self.columns))
-        return (self[start : start + length] for start in range(0, len(self), length))
-
     def overview(self, most: int) -> dict[str, Array]:
         """The columns by name, thinned to at most so many rows."""
         return dict(zip(self.columns, self[:: -(-len(self) // most)].T, strict=True))
-
-    def save_csv(self, path: Path) -> Job[None]:
-        return write_blocks(path, self.columns, self.blocks(), len(self))
 
 
 class TableSpool:
@@ -99,21 +89,6 @@ class TableSpool:
         header = {"descr": self._kind.str, "fortran_order": False, "shape": (self.rows, len(self._columns))}
         self._file.seek(0)
         np.lib.format.write_array_header_1_0(self._file, header)
-
-
-class StackWriter:
-    """Frames as the pages of one TIFF file, without loss."""
-
-    def __init__(self, path: Path) -> None:
-        import tifffile  # Slow to import, and only frames need it.
-
-        self._file = tifffile.TiffWriter(path, bigtiff=True)
-
-    def write(self, frame: Array) -> None:
-        self._file.write(frame, contiguous=True, photometric="rgb" if frame.ndim == 3 else "minisblack")
-
-    def close(self) -> None:
-        self._file.close()
 
 
 def _cache_folder() -> Path:

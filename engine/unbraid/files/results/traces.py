@@ -29,9 +29,8 @@ _COLUMNS = (
 
 def write_traces(path: Path, snapshots: Iterable[Snapshot]) -> None:
     steps = list(snapshots)
-    floors = in_hindsight(
-        np.array([each.floor for each in steps]), np.array([bool(each.event) for each in steps])
-    )
+    changed = np.array([bool(each.event) for each in steps])
+    floors = in_hindsight(np.array([each.floor for each in steps]), changed)
     steps = [replace(each, floor=floor) for each, floor in zip(steps, floors.tolist(), strict=True)]
     write_rows(path, _COLUMNS, map(attrgetter(*_COLUMNS), steps))
 

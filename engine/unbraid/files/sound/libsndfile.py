@@ -34,10 +34,6 @@ class SoundWriter:
             # Or a recording that is cut off would state no length. soundfile has no call for it.
             soundfile._snd.sf_command(self._file._file, _UPDATE_HEADER_AUTO, soundfile._ffi.NULL, 1)
 
-    @classmethod
-    def for_24_bits(cls, path: Path, rate: float, samples: int, channels: int) -> "SoundWriter":
-        return cls(path, max(1, round(rate)), channels, "PCM_24", 3 * samples * channels <= MOST_WAV_BYTES)
-
     def write(self, samples: Array) -> None:
         with refusals_as_os_errors():
             self._file.write(samples)

@@ -11,7 +11,7 @@ import numpy as np
 from unbraid.compute.threads import cores, spans
 from unbraid.data.arrays import Array
 from unbraid.data.progress import Job, Progress
-from unbraid.files.sound.libsndfile import LOUDEST_PEAK, SoundWriter
+from unbraid.files.sound.libsndfile import LOUDEST_PEAK, MOST_WAV_BYTES, SoundWriter
 
 _QUIETEST_PEAK = 0.01
 _SHARE_FOR_COMPUTING = 0.85
@@ -20,14 +20,18 @@ _MOST_OPEN_FILES = 128
 
 
 def write_apart(
-    paths: Sequence[Path], read: Callable[[slice], Array], samples: int, rate: float
+    paths: Sequence[Path],
+    read: Callable[[slice], Array],
+    samples: int,
+    rate: float,
+    peaks: Array | None = None,
 ) -> Job[list[dict[str, float]]]:
     """Write each column to its own file, at its own gain. Gaps become silence, and are counted.
 
-    `read` gives a span of the rows. It is asked for each twice, since a gain depends on the whole sound.
+    `read` gives a span of the rows. It is asked for each twice, unless the columns' `peaks` are known.
     """
     blocks = spans(samples, max(1, _BLOCK_VALUES // len(paths)))
-    peaks, gaps = np.zeros(len(paths)), np.zeros(len(paths), int)
+    gaps = np.zeros(len(paths), int)
 
     def sounds(block: slice) -> tuple[Array, Array]:
         values = read(block).T.copy()
@@ -35,22 +39,21 @@ def write_apart(
         values[missing] = 0
         return values, missing
 
-    for block in blocks:
-        yield Progress("Measuring the sounds", block.start / samples)
-        values, missing = sounds(block)
-        peaks = np.max([peaks, values.max(axis=1), -values.min(axis=1)], axis=0)
-        gaps += [np.count_nonzero(each) for each in missing]
-    gains = [safe_gain(peak) for peak in peaks.tolist()]
+    if peaks is None:
+        peaks = np.zeros(len(paths))
+        for block in blocks:
+            yield Progress("Measuring the sounds", block.start / samples)
+            values = sounds(block)[0]
+            peaks = np.max([peaks, values.max(axis=1), -values.min(axis=1)], axis=0)
+    gains = [_safe_gain(peak) for peak in peaks.tolist()]
     for group in spans(len(paths), _MOST_OPEN_FILES):
         with ExitStack() as stack:
-            files = [
-                stack.enter_context(closing(SoundWriter.for_24_bits(path, rate, samples, 1)))
-                for path in paths[group]
-            ]
+            files = [stack.enter_context(_opened(path, rate, samples, 1)) for path in paths[group]]
             pool = stack.enter_context(ThreadPoolExecutor(cores()))
             for block in blocks:
                 yield Progress("Writing the sounds", block.start / samples)
-                values = sounds(block)[0][group]
+                values, missing = (each[group] for each in sounds(block))
+                gaps[group] += [np.count_nonzero(each) for each in missing]
                 values *= np.array(gains[group], values.dtype)[:, np.newaxis]
                 list(pool.map(SoundWriter.write, files, values))
     return [
@@ -77,11 +80,8 @@ def write_together(
             shapes.append(values.shape)
             yield Progress("Computing the sources", _SHARE_FOR_COMPUTING * done / samples)
         spool.seek(0)
-        gain = safe_gain(peak)
-        files = [
-            stack.enter_context(closing(SoundWriter.for_24_bits(path, rate, samples, shapes[0][2])))
-            for path in paths
-        ]
+        gain = _safe_gain(peak)
+        files = [stack.enter_context(_opened(path, rate, samples, shapes[0][2])) for path in paths]
         for number, shape in enumerate(shapes):
             values = np.empty(shape, np.float32)
             spool.readinto(values.data)
@@ -93,20 +93,24 @@ def write_together(
         return {"gain": gain, "rate": files[0].rate}
 
 
-def write(path: Path, samples: Array, rate: float, *, keep_faint: bool = False) -> dict[str, float]:
+def write(path: Path, samples: Array, rate: float) -> dict[str, float]:
     """Write 24-bit WAV or FLAC, by the path's ending, and return the gain and rate that were used.
 
-    The gain is 1 unless the sound would clip or, without `keep_faint`, be too faint to hear. Gaps become silence.
+    The gain is 1 unless the sound would clip: a faint one stays faint. Gaps become silence.
     """
     samples = samples.copy()
     samples[~np.isfinite(samples)] = 0
-    gain = safe_gain(float(max(samples.max(), -samples.min())), keep_faint)
+    gain = LOUDEST_PEAK / max(float(samples.max()), -float(samples.min()), LOUDEST_PEAK)
     samples *= gain
-    with closing(SoundWriter.for_24_bits(path, rate, len(samples), samples[0].size)) as file:
+    with _opened(path, rate, len(samples), samples[0].size) as file:
         file.write(samples)
     return {"gain": gain, "rate": file.rate}
 
 
-def safe_gain(peak: float, keep_faint: bool = False) -> float:
-    is_too_faint = 0 < peak < _QUIETEST_PEAK and not keep_faint
-    return LOUDEST_PEAK / peak if is_too_faint or peak > LOUDEST_PEAK else 1.0
+def _opened(path: Path, rate: float, samples: int, channels: int) -> closing[SoundWriter]:
+    is_small = 3 * samples * channels <= MOST_WAV_BYTES
+    return closing(SoundWriter(path, max(1, round(rate)), channels, "PCM_24", is_small))
+
+
+def _safe_gain(peak: float) -> float:
+    return LOUDEST_PEAK / peak if 0 < peak < _QUIETEST_PEAK or peak > LOUDEST_PEAK else 1.0

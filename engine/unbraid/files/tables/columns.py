@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, compress, cycle, islice
 from pathlib import Path
 
@@ -11,8 +10,10 @@ import numpy as np
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding
+from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress
 from unbraid.data.storage import Storage
+from unbraid.data.table import Table
 from unbraid.files.joining import has_channels_in_rows, transposing
 from unbraid.files.limits import MAX_CHANNELS, check_limit, check_values
 from unbraid.files.tables.cells import Row, cells_of
@@ -25,17 +26,8 @@ _BLOCK_CELLS = 1 << 16
 SUMMARY = re.compile(r"\s*((grand )?totals?|sum|summe|mean|average)\W*", re.I)
 
 
-@dataclass(frozen=True)
-class Columns:
-    layout: Layout
-    numbers: Array
-    """Rows x the columns that are not text."""
-    texts: list[list[str]]
-    findings: list[Finding]
-    storage: Storage
-
-
-def read_columns(path: Path) -> Job[Columns]:
+def read_table(path: Path, unnamed: str) -> Job[Mixture]:
+    """Columns without a name are called `unnamed`, and numbered."""
     cells = cells_of(path)
     rows: Iterator[Row] = (
         row for row in cells.rows if any(row[1]) and (row[1][0].strip() or "".join(row[1]).strip())
@@ -70,7 +62,11 @@ def read_columns(path: Path) -> Job[Columns]:
         separator=cells.separator,
         decimal_mark=reader.mark or ("," if cells.separator == ";" else "."),
     )
-    return Columns(layout, np.concatenate(body.numbers), body.texts, findings, storage)
+    numbers, body.numbers = np.concatenate(body.numbers), []  # The parts would outlast further copies.
+    table = Table(path.name, layout.names, layout.units, layout.is_text, numbers, body.texts)
+    mixture = Mixture(**table.mixture_fields(unnamed), storage=storage)
+    mixture.findings[:0] = findings
+    return mixture
 
 
 def _long_rows(head: list[Row], width: int) -> list[list[str]]:

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import orjson
@@ -17,16 +18,24 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 Cell = str | float
 
 
+class Sliceable(Protocol):
+    """A table in memory or on disk."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, rows: slice, /) -> Array: ...
+
+
 def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """For small tables that mix numbers and text."""
     path.write_bytes(b"".join(line_of(row) + b"\n" for row in (header, *rows)))
 
 
 def write_numbers(
-    path: Path, header: Sequence[str], table: Array, row_names: Sequence[str] = ()
+    path: Path, header: Sequence[str], table: Sliceable, row_names: Sequence[str] = ()
 ) -> Job[None]:
     """For tables of any size. `row_names`, if given, fill a first column, which `header` must include."""
-    block = max(1, _BLOCK_VALUES // table.shape[1])
+    block = max(1, _BLOCK_VALUES // len(header))
     with path.open("wb") as file:
         file.write(line_of(header) + b"\n")
         for start in range(0, len(table), block):
@@ -36,17 +45,6 @@ def write_numbers(
                 named = zip(row_names[start : start + block], lines.splitlines(), strict=True)
                 lines = b"\n".join(line_of([name]) + b"," + line for name, line in named)
             file.write(lines + b"\n")
-
-
-def write_blocks(path: Path, header: Sequence[str], blocks: Iterable[Array], rows: int) -> Job[None]:
-    """For a table of `rows` rows that comes a block at a time."""
-    done = 0
-    with path.open("wb") as file:
-        file.write(line_of(header) + b"\n")
-        for block in blocks:
-            yield Progress(f"Writing {path.name}", done / rows)
-            file.write(_number_lines(block) + b"\n")
-            done += len(block)
 
 
 def _number_lines(table: Array) -> bytes:

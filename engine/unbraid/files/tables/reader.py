@@ -9,19 +9,17 @@ from unbraid.data.channels import Axis, distinct
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job
-from unbraid.data.table import Table
 from unbraid.files.failures import reading
 from unbraid.files.joining import cropping, side_by_side
 from unbraid.files.naming import as_text
-from unbraid.files.tables.columns import Columns, read_columns
+from unbraid.files.tables.columns import read_table
 
 
 def read(paths: Sequence[Path]) -> Job[Mixture]:
     tables = []
     for path in paths:
         with reading(path, "a table"):
-            columns = yield from read_columns(path)
-        tables.append(_as_mixture(path, columns, as_text(path.stem) if len(paths) > 1 else "Channel"))
+            tables.append((yield from read_table(path, as_text(path.stem) if len(paths) > 1 else "Channel")))
     if len(tables) == 1:
         return tables[0]
     data = yield from side_by_side([table.data for table in tables])
@@ -38,21 +36,10 @@ def read(paths: Sequence[Path]) -> Job[Mixture]:
     )
 
 
-def _as_mixture(path: Path, columns: Columns, unnamed: str) -> Mixture:
-    layout = columns.layout
-    table = Table(path.name, layout.names, layout.units, layout.is_text, columns.numbers, columns.texts)
-    mixture = Mixture(**table.mixture_fields(unnamed), storage=columns.storage)
-    mixture.findings[:0] = columns.findings
-    return mixture
-
-
 def _disagreement(paths: Sequence[Path], tables: Sequence[Mixture], rows: int) -> list[Finding]:
     axes = [(path, table.axis.values[:rows]) for path, table in zip(paths, tables, strict=True) if table.axis]
     return [
-        Finding(
-            "axis",
-            f"The rows of {path.name} and {axes[0][0].name} have other labels, but were paired.",
-        )
+        Finding("axis", f"The rows of {path.name} and {axes[0][0].name} have other labels, but were paired.")
         for path, values in axes[1:]
         if not np.array_equal(values, axes[0][1])
     ]

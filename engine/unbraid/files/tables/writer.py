@@ -1,6 +1,5 @@
 """Writes a recording as a table, with the columns, title and punctuation that it was read with."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -24,16 +23,16 @@ _SEPARATORS = {".tsv": "\t", ".tab": "\t", ".txt": "\t", ".dat": " "}
 
 def write(path: Path, mixture: Mixture) -> Job[None]:
     head, columns = _laid_out(mixture)
-    blocks = spans(len(columns[0]), max(1, _BLOCK_CELLS // len(columns)))
-    if path.suffix.lower() == ".xlsx":
-        writing = _write_workbook(path, head, columns, blocks)
-    else:
-        storage, suffix = mixture.storage, path.suffix.lower()
-        is_same = storage.separator and mixture.paths[0].suffix.lower() == suffix
-        marks = (storage.separator, storage.decimal_mark) if is_same else (_SEPARATORS.get(suffix, ","), ".")
-        writing = _write_text(path, head, columns, blocks, *marks)
-    for block in writing:
-        yield Progress(f"Writing {path.name}", block.start / len(columns[0]))
+    storage, suffix = mixture.storage, path.suffix.lower()
+    if suffix == ".xlsx":
+        return _write_workbook(path, head, columns)
+    if storage.separator and mixture.paths[0].suffix.lower() == suffix:
+        return _write_text(path, head, columns, storage.separator, storage.decimal_mark)
+    return _write_text(path, head, columns, _SEPARATORS.get(suffix, ","), ".")
+
+
+def _blocks(columns: list[Array]) -> list[slice]:
+    return spans(len(columns[0]), max(1, _BLOCK_CELLS // len(columns)))
 
 
 def _laid_out(mixture: Mixture) -> tuple[list[list[str]], list[Array]]:
@@ -68,42 +67,33 @@ def _typed(values: Array) -> Array:
 
 
 def _write_text(
-    path: Path,
-    head: list[list[str]],
-    columns: list[Array],
-    blocks: Sequence[slice],
-    separator: str,
-    mark: str,
-) -> Iterator[slice]:
+    path: Path, head: list[list[str]], columns: list[Array], separator: str, mark: str
+) -> Job[None]:
+    punctuation = bytes.maketrans(b",.", b"\0" + mark.encode())
+
     def cells(values: Array) -> list[bytes]:
         if values.dtype.kind == "O":
-            return [
-                (line_of([each], separator) if each else b"")
-                if isinstance(each, str)
-                else cells(np.array([each]))[0]
-                for each in values
-            ]
+            return list(map(mixed_cell, values))
         text = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
-        numbers = (
-            text.replace(b"null", b"nan")
-            .translate(bytes.maketrans(b",.", b"\0" + mark.encode()))
-            .split(b"\0")
-        )
+        numbers = text.replace(b"null", b"nan").translate(punctuation).split(b"\0")
         return [b'"%s"' % each for each in numbers] if mark == separator else numbers
+
+    def mixed_cell(value: str | float) -> bytes:
+        if not isinstance(value, str):
+            return cells(np.array([value]))[0]
+        return line_of([value], separator) if value else b""
 
     with path.open("wb") as file:
         lines = b"".join(line_of(row, separator) + b"\n" for row in head)
         # Without a byte-order mark, spreadsheets take anything but ASCII for their local code page.
         file.write(lines if lines.isascii() else b"\xef\xbb\xbf" + lines)
-        for block in blocks:
-            yield block
+        for block in _blocks(columns):
+            yield Progress(f"Writing {path.name}", block.start / len(columns[0]))
             rows = zip(*(cells(column[block]) for column in columns), strict=True)
             file.write(b"\n".join(map(separator.encode().join, rows)) + b"\n")
 
 
-def _write_workbook(
-    path: Path, head: list[list[str]], columns: list[Array], blocks: Sequence[slice]
-) -> Iterator[slice]:
+def _write_workbook(path: Path, head: list[list[str]], columns: list[Array]) -> Job[None]:
     import xlsxwriter
 
     if len(head) + len(columns[0]) > _SHEET_SHAPE[0] or len(columns) > _SHEET_SHAPE[1]:
@@ -120,8 +110,8 @@ def _write_workbook(
         sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else 0)
         for number, texts in enumerate(head):
             sheet.write_row(number, 0, texts)
-        for block in blocks:
-            yield block
+        for block in _blocks(columns):
+            yield Progress(f"Writing {path.name}", block.start / len(columns[0]))
             rows = zip(*(map(_as_cell, column[block].tolist()) for column in columns), strict=True)
             for number, row in enumerate(rows, len(head) + block.start):
                 sheet.write_row(number, 0, row)

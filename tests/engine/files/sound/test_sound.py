@@ -3,6 +3,7 @@ import pytest
 import soundfile
 
 from unbraid import InputError, load
+from unbraid.data.progress import finish
 from unbraid.files.sound import reader, sources
 
 NOISE = np.random.default_rng(0).uniform(-0.5, 0.5, (40_000, 2))
@@ -82,12 +83,16 @@ def test_unequal_rates_are_resampled_in_step_and_reported(tmp_path):
 @pytest.mark.parametrize("suffix", ["wav", "flac"])
 @pytest.mark.parametrize("scale", [1e-13, 0.5, 2, 1e4])
 def test_written_sound_is_never_clipped_or_lost(tmp_path, suffix, scale):
-    samples = NOISE[:, 0] * scale
-    gain = sources.write(tmp_path / f"a.{suffix}", samples, 8000)["gain"]
-    written = soundfile.read(tmp_path / f"a.{suffix}")[0]
+    samples, path = NOISE[:, :1] * scale, tmp_path / f"a.{suffix}"
+    gain = finish(sources.write_apart([path], samples.__getitem__, len(samples), 8000))[0]["gain"]
+    written = soundfile.read(path, always_2d=True)[0]
     assert np.abs(written).max() < 1
     assert (gain == 1) == (scale == 0.5)
     np.testing.assert_allclose(written / gain, samples, atol=1e-6 * scale)
+    assert sources.write(path, samples, 8000)["gain"] == min(gain, 1)
+    np.testing.assert_allclose(
+        soundfile.read(path)[0] / min(gain, 1), samples[:, 0], atol=1e-6 * max(scale, 1)
+    )
 
 
 def test_gaps_are_written_as_silence(tmp_path):
