@@ -41,16 +41,9 @@ class RuleSummary(NamedTuple):
 
 def summary_of(rule: str, trace: RuleTrace, floor: float) -> RuleSummary:
     last = {name: float(values[-1]) for name, values in trace.measures.items()}
-    return RuleSummary(
-        rule,
-        trace.outcome,
-        int(last["step"]),
-        last["seconds"],
-        last["potential"],
-        last["kinetic"] + last["potential"] - floor,
-        last["orthonormality"],
-        last["sir"],
-    )
+    shown = {name: last[name] for name in ("seconds", "potential", "orthonormality", "sir")}
+    total = last["kinetic"] + last["potential"] - floor
+    return RuleSummary(rule, trace.outcome, int(last["step"]), total=total, **shown)
 
 
 def verdict_on(table: Sequence[RuleSummary], slack: float, notes: Sequence[str]) -> Verdict:

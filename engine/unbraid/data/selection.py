@@ -18,7 +18,7 @@ def plain_name(name: str) -> str:
 
 
 def items_of(text: str) -> list[str]:
-    return [item.strip() for item in re.split(r"[,;]", text) if item.strip()]
+    return [item.strip() for item in text.replace(";", ",").split(",") if item.strip()]
 
 
 def numbers_in(item: str, count: int, noun: str) -> range | None:

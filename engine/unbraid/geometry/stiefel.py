@@ -7,7 +7,7 @@ p x p matrix, and every move costs O(p m^2). Body coordinates aside, a stack of 
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,8 @@ from unbraid.data.arrays import Array
 Drift = Callable[[Array, Array, float], tuple[Array, Array]]
 
 _ROOT_HALF = 0.5**0.5
+_identity = lru_cache(maxsize=4)(np.eye)
+_lapack_function: Any = cache(get_lapack_funcs)
 
 
 def adjoint(matrix: Array) -> Array:
@@ -30,7 +32,8 @@ def random_frame(rows: int, columns: int, seed: np.random.Generator | int | None
 
 def orthonormality_error(frame: Array) -> float:
     """The Frobenius norm of W^H W - I; for a stack of frames, its root mean square."""
-    error = adjoint(frame) @ frame - _identity(frame.shape[-1])
+    product = np.ndarray.dot if frame.ndim == 2 else np.matmul  # for small matrices, `dot` is quicker
+    error = product(adjoint(frame), frame) - _identity(frame.shape[-1])
     return math.sqrt(np.vdot(error, error).real / math.prod(frame.shape[:-2]))
 
 
@@ -74,13 +77,8 @@ def _cayley(basis: Array, generator: Array) -> Array:
     system = _identity(generator.shape[-1]) - 0.5 * generator
     if basis.ndim > 2:
         return np.asarray(basis + basis @ np.linalg.solve(system, generator))
-    solve: Any = get_lapack_funcs("gesv", dtype=generator.dtype)  # far less overhead than numpy.linalg.solve
+    solve = _lapack_function("gesv", dtype=generator.dtype)  # far less overhead than numpy.linalg.solve
     return np.asarray(basis + basis.dot(solve(system, generator)[2]))
-
-
-@lru_cache(maxsize=4)
-def _identity(size: int) -> Array:
-    return np.eye(size)
 
 
 def _frame_and_velocity(basis: Array) -> tuple[Array, Array]:

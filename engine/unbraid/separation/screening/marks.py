@@ -55,11 +55,12 @@ def unmarked(
 ) -> tuple[Mixture, Array | None]:
     """A copy in which skipped channels are flat and, if it is a copy, the numbers of the samples kept."""
     findings += excluded.findings
-    wanted = np.ones(mixture.samples, bool) if excluded.wanted is None else excluded.wanted
+    left = mixture.samples if excluded.wanted is None else np.count_nonzero(excluded.wanted)
     enough = max(_ENOUGH_VALUES // mixture.channels, _SAMPLES_A_WEIGHT * mixture.channels**2)
-    is_long = thin and not mixture.picture_shape and np.count_nonzero(wanted) > 2 * enough
+    is_long = thin and not mixture.picture_shape and left > 2 * enough
     if not (excluded.channels or is_long) and excluded.wanted is None:
         return mixture, None
+    wanted = np.ones(mixture.samples, bool) if excluded.wanted is None else excluded.wanted
     rows = _stretches(wanted, enough, mixture.rate) if is_long else np.flatnonzero(wanted)
     if is_long:
         message = f"The fit learned from {len(rows):,} samples in stretches all over the recording."

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -95,8 +95,8 @@ class Screening:
         if robust and screens and not part.picture_shape:
             data = yield from without_glitches_or_drift(data)
         rank.require_channels(self.mixture, data.spectrum, least=2 if robust else 1)
-        lacking = rank.rank_findings(self.mixture, data.spectrum, self.exclusions.channels)
-        return replace(data, findings=data.findings + lacking)
+        data.findings.extend(rank.rank_findings(self.mixture, data.spectrum, self.exclusions.channels))
+        return data
 
     def principal_axes(self) -> Job[Subspace]:
         """Of the channels in their own units, with all their variance."""

@@ -1,6 +1,6 @@
 """The directions in which data really varies: its rank, principal axes and whitening."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg
@@ -40,18 +40,11 @@ class Spectrum:
     def whitened(self, count: int | None = None) -> "Spectrum":
         """The strongest `count` directions, or all, at unit variance."""
         scales = np.sqrt(self.variances)
-        white = replace(
-            self,
-            variances=np.ones(self.rank),
-            axes=self.axes / scales[:, np.newaxis],
-            patterns=self.patterns * scales,
-        )
-        if count is None or count >= self.rank:
-            return white
-        turn = self.strengths()[1][:count]
-        return replace(
-            self, variances=np.ones(count), axes=turn @ white.axes, patterns=white.patterns @ turn.T
-        )
+        axes, patterns = self.axes / scales[:, np.newaxis], self.patterns * scales
+        if count is not None and count < self.rank:
+            turn = self.strengths()[1][:count]
+            axes, patterns = turn @ axes, patterns @ turn.T
+        return Spectrum(self.mean, self.spreads, self.total_variance, np.ones(len(axes)), axes, patterns)
 
     def strengths(self) -> tuple[Array, Array]:
         """The eigenvalues in falling order, and the rows that turn whitened data onto their directions.
@@ -138,8 +131,7 @@ def _strongest(variances: Array, rounding: Array) -> Array:
 def rounding_variance(mixture: Mixture, mean_squares: Array) -> Array:
     """What storage has added to each channel. Float64 values that were once float32 count as float32."""
     sample = mixture.data[:: mixture.samples // 16 + 1]
-    are_whole = np.array_equal(sample, sample.round())
-    single = np.array_equal(sample, sample.astype(np.float32)) and not are_whole
+    single = (sample == sample.astype(np.float32)).all() and not (sample == sample.round()).all()
     epsilon = float(np.finfo(np.float32 if single else mixture.data.dtype).eps)
     return np.asarray(np.square(mixture.resolution) / 12 + epsilon**2 * mean_squares)
 
