@@ -88,8 +88,11 @@ def _with_channels(mixture: Mixture, text: str) -> Mixture:
     )
 
 
-def at_rate(mixture: Mixture, rate: float) -> Mixture:
-    """Annotations stay on their samples."""
+def at_rate(mixture: Mixture, rate: float | None) -> Mixture:
+    """With a rate that the user gave, if any, which is checked here. Annotations stay on their samples."""
+    if rate is None:
+        return mixture
+    ReadingSettings(rate=rate)
     pace = rate / (mixture.rate or rate)
     return replace(
         mixture,

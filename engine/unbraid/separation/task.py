@@ -164,7 +164,7 @@ def separate(mixture: Data, rate: float | None = None, **settings: Any) -> Resul
     from unbraid.data.mixture import as_mixture
     from unbraid.files.choosing import at_rate
 
-    data = as_mixture(mixture) if rate is None else at_rate(as_mixture(mixture), rate)
+    data = at_rate(as_mixture(mixture), rate)
     with single_threaded_blas:
         return finish(
             SeparateTask({"mixture": data}, SeparationSettings(**settings), SeparateTask.options).steps()

@@ -13,7 +13,6 @@ from unbraid.data.errors import InputError
 from unbraid.data.progress import Job, Progress
 from unbraid.data.settings import takes_settings
 from unbraid.files.formats import TABLE_FORMATS
-from unbraid.files.settings import ReadingSettings
 from unbraid.tasks.destination import Destination
 from unbraid.tasks.recipe import Recipe
 from unbraid.tasks.task import Inputs, Steps, Task
@@ -159,9 +158,9 @@ def track(
     1000
     """
     from unbraid.data.mixture import as_mixture
+    from unbraid.files.choosing import at_rate
     from unbraid.files.stream import Stream, stream_of
 
     stream = stream if isinstance(stream, Stream) else stream_of(as_mixture(stream))
-    if ReadingSettings(rate=rate).rate:
-        stream = replace(stream, head=replace(stream.head, rate=rate))
+    stream = replace(stream, head=at_rate(stream.head, rate))
     return TrackTask.call({"stream": stream}, settings | {"resume": resume and Path(resume)})

@@ -215,3 +215,9 @@ def test_real_recordings_raise_no_alarm(shared_data):
     high_passed = signal.sosfiltfilt(signal.butter(4, 1, "highpass", fs=128, output="sos"), eeg, axis=0)
     assert not unbraid.separate(high_passed, 128).findings
     assert not unbraid.separate(unbraid.load(shared_data / "ecg/foetal_ecg.dat")).findings
+
+
+@pytest.mark.parametrize("rate", [-1, 0, np.nan, "fast"])
+def test_a_rate_that_cannot_be_is_refused(rate):
+    with pytest.raises(unbraid.InputError, match="rate must be a number"):
+        unbraid.separate(DATA, rate=rate)

@@ -66,7 +66,7 @@ class ComparePage(TaskPage[Comparison]):
             self.form.editor(name, QLineEdit).editingFinished.connect(self._steer)
 
     def open_demo(self, demo: Lesson) -> None:
-        self.loader.start(making_demo(self.task, demo.title, demo.make), partial(self.take, lesson=demo))
+        self.loader.start(making_demo(self.task, demo), partial(self.take, lesson=demo))
 
     def take(self, work: Work, lesson: Lesson | None = None) -> None:
         """A demo starts at once. Its settings are not carried over to the user's own files."""

@@ -107,7 +107,7 @@ class SeparatePage(TaskPage["Result"]):
             self.status.show_problem(f"{paths[0].name} is a saved model: open it together with a recording.")
 
     def open_demo(self, demo: Demo) -> None:
-        self.loader.start(making_demo(self.task, demo.title, demo.make), self.take_and_run)
+        self.loader.start(making_demo(self.task, demo), self.take_and_run)
 
     def open_with(self, opener: Opener) -> None:
         self.open_batch()

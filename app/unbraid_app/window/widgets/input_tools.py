@@ -1,15 +1,15 @@
 """The two ways to a known answer: load the true sources, or mix what is loaded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress
+from unbraid.demos.catalogue import Demo
 from unbraid.files.loading import read_files
 from unbraid.files.settings import ReadingSettings
 from unbraid.projects.work import Work
@@ -102,16 +102,13 @@ class InputTools(QWidget):
         dialog.open()
 
 
-def making_demo(
-    task: str, title: str, make: Callable[[], tuple[Mixture, Mixture | Array | None]]
-) -> Job[Work]:
-    """`make` gives a mixture and any true sources, as samples x sources."""
+def making_demo(task: str, demo: Demo) -> Job[Work]:
     yield Progress("Making the demo", 0)
-    mixture, truth = make()
-    if truth is not None and not isinstance(truth, Mixture):
+    mixture, truth = demo.make()
+    if truth is not None:
         names = [f"True {number + 1}" for number in range(truth.shape[1])]
         truth = replace(mixture, data=truth, names=names, units=[], resolution=[])
-    return _made(task, title, mixture, truth, is_demo=True)
+    return _made(task, demo.title, mixture, truth, is_demo=True)
 
 
 def _made(task: str, title: str, mixture: Mixture, truth: Mixture | None, is_demo: bool) -> Work:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -106,8 +106,8 @@ def cancel(
     True
     """
     from unbraid.data.mixture import as_mixture
+    from unbraid.files.choosing import at_rate
 
-    inputs = {"microphone": as_mixture(microphone), "reference": as_mixture(reference)}
-    if ReadingSettings(rate=rate).rate:
-        inputs = {role: replace(sound, rate=rate) for role, sound in inputs.items()}
+    sounds = {"microphone": microphone, "reference": reference}
+    inputs = {role: at_rate(as_mixture(sound), rate) for role, sound in sounds.items()}
     return finish(CancelTask(inputs, EchoSettings(**settings), CancelTask.options).steps())
