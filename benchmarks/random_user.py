@@ -236,7 +236,7 @@ class RandomUser:
         self.shell.tabs.setCurrentIndex(self.random.randrange(self.shell.tabs.count()))
 
     def go_back(self):
-        if (project := self.shell.projects.keeper.project) and project.entries:
+        if (project := self.shell.projects.queue.project) and project.entries:
             self.shell.projects.runs.go_back(self._pick(list(project.entries), lambda id: id[:6]))
 
     def let_it_finish(self):
@@ -256,7 +256,7 @@ class RandomUser:
 
     def leave(self):
         self.shell.close()
-        assert Worker.all_let_go(HANG_SECONDS), "a job outlived its window"
+        assert Worker.wait_for_threads(HANG_SECONDS), "a job outlived its window"
         self.shell.deleteLater()
         wait(0)
 

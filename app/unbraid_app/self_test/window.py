@@ -87,10 +87,10 @@ def _save_and_open_project(shell: Shell) -> None:
     projects, path = shell.projects, Path("demos.unbraid").absolute()
     projects.save_to(path)
     _wait(shell, lambda: projects.path == path)
-    saved = projects.keeper.project
+    saved = projects.queue.project
     projects.open(path)
-    _wait(shell, lambda: projects.keeper.project is not saved and _are_idle(shell.findChildren(Worker)))
-    opened = projects.keeper.project
+    _wait(shell, lambda: projects.queue.project is not saved and _are_idle(shell.findChildren(Worker)))
+    opened = projects.queue.project
     expect(
         saved and opened and opened.entries and opened.entries.keys() == saved.entries.keys(),
         "runs were lost",
@@ -115,7 +115,7 @@ def _list_sound_devices() -> None:
 
 def _close(shell: Shell) -> None:
     expect(shell.close(), "it stayed open")
-    expect(Worker.all_let_go(_PATIENCE_SECONDS), "a job is still running")
+    expect(Worker.wait_for_threads(_PATIENCE_SECONDS), "a job is still running")
 
 
 def _are_idle(workers: Iterable[Worker]) -> bool:

@@ -20,7 +20,7 @@ def take_over_collection(owner: QObject) -> None:
 
     def collect() -> None:
         due = next(ticks) % TICKS_BETWEEN_FULL_COLLECTIONS == 0
-        gc.collect(2 if due and (_libraries_set_aside.is_set() or Worker.all_let_go(seconds=0)) else 0)
+        gc.collect(2 if due and (_libraries_set_aside.is_set() or Worker.wait_for_threads(seconds=0)) else 0)
 
     timer = QTimer(owner, interval=TICK_MS)
     timer.timeout.connect(collect)

@@ -33,7 +33,7 @@ def launch(paths: Sequence[Path] = ()) -> int:
             signal.signal(stop, lambda *_: shell.close())
     sys.excepthook = lambda _kind, error, _traceback: shell.status.show_error(error)
     status = QApplication.exec()
-    if not Worker.all_let_go(seconds=1):
+    if not Worker.wait_for_threads(seconds=1):
         os._exit(status)  # A compile cannot be interrupted, and tearing Python down beneath it would crash.
     return status
 

@@ -27,14 +27,10 @@ class Menus(QObject):
         self.top = {
             name: shell.menuBar().addMenu(f"&{name}") for name in ("File", "Edit", "Run", "View", "Help")
         }
+        choose_with_options = partial(opening.choose, with_options=True)
         self._open = [
             action(self, "&Open…", opening.choose, QKeySequence.StandardKey.Open, icon="open"),
-            action(
-                self,
-                "Open &with reading options…",
-                partial(opening.choose, with_options=True),
-                "Ctrl+Shift+O",
-            ),
+            action(self, "Open &with reading options…", choose_with_options, "Ctrl+Shift+O"),
             opening.recent.menuAction(),
         ]
         self._demos = QMenu("&Demos", shell)
@@ -42,10 +38,9 @@ class Menus(QObject):
         self._tasks, self._themes = QActionGroup(self), QActionGroup(self)
         for place in range(tabs.count()):
             title, show = tabs.tabText(place), partial(tabs.setCurrentIndex, place)
-            self._tasks.addAction(action(self, title, show, f"Ctrl+{place + 1}")).setCheckable(True)
+            self._tasks.addAction(action(self, title, show, f"Ctrl+{place + 1}", checkable=True))
         for choice, words in _THEMES.items():
-            entry = self._themes.addAction(action(self, words, partial(THEME.choose, choice)))
-            entry.setCheckable(True)
+            entry = self._themes.addAction(action(self, words, partial(THEME.choose, choice), checkable=True))
             entry.setChecked(choice == THEME.choice)
         themes = QMenu("&Theme", shell)
         themes.addActions(self._themes.actions())

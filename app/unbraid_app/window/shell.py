@@ -42,7 +42,7 @@ class Shell(QMainWindow):
         self.tabs, self.projects = Tabs(tabs, self.status), Projects(self, self.status)
         self.opening = Opening(self, self.status, self.tabs, self.projects)
         self.projects.runs.reopened.connect(self.opening.reopen)
-        self.projects.keeper.changed.connect(self._follow_project)
+        self.projects.queue.changed.connect(self._follow_project)
         self.opening.recent.changed.connect(self._offer_files)
         ShortcutGuard(self)
 
@@ -141,7 +141,7 @@ class Shell(QMainWindow):
         self.host.welcome.offer_recent(recent_files())
 
     def _word_title(self) -> None:
-        path, is_unsaved = self.projects.path, self.projects.keeper.unsaved
+        path, is_unsaved = self.projects.path, self.projects.queue.unsaved
         parts = [self.host.title, path.name + "*" * is_unsaved if path else "", "Unbraid"]
         # Qt takes [*] in a title for the place of its "modified" mark, unless it is doubled.
         self.setWindowTitle(" - ".join(filter(None, parts)).replace("[*]", "[*][*]"))

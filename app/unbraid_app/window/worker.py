@@ -22,17 +22,16 @@ class State(Enum):
     PAUSED = auto()
 
 
-class _Errand:
+class _JobControl:
     """One job, and all that its thread shares with the interface. It holds no Qt object."""
 
-    def __init__(self, job: AnyJob, paused: bool) -> None:
+    def __init__(self, job: AnyJob, state: State) -> None:
         self.reports: deque[Any] = deque()
         self.progress: Progress | None = None
         self._job = job
         self._gate = threading.Condition()
-        self._paused = paused
+        self._state = state
         self._steps_owed = 0
-        self._dropped = False
 
     def run(self) -> Any:
         with closing(self._job):
@@ -49,16 +48,17 @@ class _Errand:
                         self._steps_owed = max(0, self._steps_owed - 1)
         return None
 
-    def steer(self, *, paused: bool, steps: int = 0, dropped: bool = False) -> None:
+    def steer(self, state: State, steps: int = 0) -> None:
+        """`State.IDLE` drops the job."""
         with self._gate:
-            self._paused, self._dropped = paused, dropped
+            self._state = state
             self._steps_owed = self._steps_owed + steps if steps else 0
             self._gate.notify()
 
     def _wait_for_turn(self) -> bool:
         with self._gate:
-            self._gate.wait_for(lambda: self._dropped or self._steps_owed or not self._paused)
-            return not self._dropped
+            self._gate.wait_for(lambda: self._steps_owed or self._state is not State.PAUSED)
+            return self._state is not State.IDLE
 
 
 class Worker(QObject):
@@ -82,7 +82,7 @@ class Worker(QObject):
         self.state = State.IDLE
         self.progress: Progress | None = None
         self._thread = ThreadPoolExecutor(1, "unbraid-worker")
-        self._current: tuple[_Errand, Future[Any], Callable[[Any], None] | None] | None = None
+        self._current: tuple[_JobControl, Future[Any], Callable[[Any], None] | None] | None = None
         self._frames = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._deliver)
 
@@ -92,31 +92,31 @@ class Worker(QObject):
 
     def start(self, job: AnyJob, then: Callable[[Any], None] | None = None, *, paused: bool = False) -> None:
         """Run `job` in place of any other, and give what it returns to `then`."""
-        self._steer(paused=False, dropped=True)
-        errand = _Errand(job, paused)
-        future = self._thread.submit(errand.run)
+        if self._current:
+            self._current[0].steer(State.IDLE)
+        state = State.PAUSED if paused else State.RUNNING
+        control = _JobControl(job, state)
+        future = self._thread.submit(control.run)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
-        self._current, self.progress = (errand, future, then), None
+        self._current, self.progress = (control, future, then), None
         self._frames.start()
-        self._enter(State.PAUSED if paused else State.RUNNING)
+        self._enter(state)
 
     def pause(self) -> None:
-        if self._steer(paused=True):
-            self._enter(State.PAUSED)
+        self._steer(State.PAUSED)
 
     def step(self) -> None:
         """Take one more step, then stay paused."""
-        if self._steer(paused=True, steps=1):
-            self._enter(State.PAUSED)
+        self._steer(State.PAUSED, steps=1)
 
     def resume(self) -> None:
-        if self._steer(paused=False):
-            self._enter(State.RUNNING)
+        self._steer(State.RUNNING)
 
     def stop(self) -> None:
         """Drop the job at its next yield, without waiting for that."""
-        if self._steer(paused=False, dropped=True):
+        if self._current:
+            self._current[0].steer(State.IDLE)
             self._current = self.progress = None
             self._frames.stop()
             self._enter(State.IDLE)
@@ -128,14 +128,14 @@ class Worker(QObject):
             self._deliver()
 
     @classmethod
-    def all_let_go(cls, seconds: float) -> bool:
+    def wait_for_threads(cls, seconds: float) -> bool:
         """Wait for the threads of stopped jobs. False if one is still in a long call, such as a compile."""
         return not wait(cls._unfinished.copy(), seconds).not_done
 
-    def _steer(self, *, paused: bool, steps: int = 0, dropped: bool = False) -> bool:
+    def _steer(self, state: State, steps: int = 0) -> None:
         if self._current:
-            self._current[0].steer(paused=paused, steps=steps, dropped=dropped)
-        return self._current is not None
+            self._current[0].steer(state, steps)
+            self._enter(state)
 
     def _enter(self, state: State) -> None:
         self.state = state
@@ -145,12 +145,12 @@ class Worker(QObject):
         current = self._current
         if current is None:
             return
-        errand, future, then = current
+        control, future, then = current
         ended = future.done()  # Read first, so that no report can come after the ones taken below.
-        if errand.progress is not self.progress:
-            self.progress = errand.progress
+        if control.progress is not self.progress:
+            self.progress = control.progress
             self.progressed.emit(self.progress)
-        if steps := [errand.reports.popleft() for _ in range(len(errand.reports))]:
+        if steps := [control.reports.popleft() for _ in range(len(control.reports))]:
             self.stepped.emit(steps)
         if not ended or self._current is not current:
             return

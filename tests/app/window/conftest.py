@@ -33,10 +33,10 @@ def fresh_preferences():
 def no_thread_left_running():
     gc.disable()  # As in the program: widgets must not be collected on a worker's thread.
     yield
-    let_go = Worker.all_let_go(seconds=60)
+    have_ended = Worker.wait_for_threads(seconds=60)
     gc.collect(0)
     gc.enable()
-    assert let_go
+    assert have_ended
 
 
 @pytest.fixture

@@ -175,5 +175,5 @@ def test_a_cleaned_picture_is_shown(page, clean, drawn, tmp_path):
     panels = clean(*paths).browser.panels
     panels.outputs.pictures.captions[0].buttons["Remove"].click()
     drawn()
-    shown = panels.inputs.pictures.cells[0][1].image.ravel()
+    shown = panels.inputs.pictures.cells[0].picture.image.ravel()
     assert max(np.corrcoef(shown, layer.ravel())[0, 1] for layer in layers) > 0.99

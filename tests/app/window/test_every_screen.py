@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from unbraid_app.window.help import KeysDialog
-from unbraid_app.window.widgets.figure_dialog import FigureDialog
+from unbraid_app.window.plots.canvas import FigureDialog
 
 SETTINGS = (QCheckBox, QComboBox, QLineEdit, QAbstractSpinBox, QSlider, QListWidget)
 CONTROLS = (*SETTINGS, QPushButton, QAbstractItemView, QGraphicsView, QTabBar)

@@ -75,7 +75,7 @@ def test_a_mosaic_is_split_and_fitted_on_a_region(shell, page, settle, tmp_path)
     page.picture_tools.split.click()
     settle()
     page.picture_tools.select.click()
-    page.panels.inputs.pictures.cells[3][0].dragged.emit(QRectF(10, 5, 90, 30), True)
+    page.panels.inputs.pictures.cells[3].dragged.emit(QRectF(10, 5, 90, 30), True)
     page.controls.run.trigger()
     settle()
     assert page.edited_result.settings.region == "10, 5, 50, 30"

@@ -56,7 +56,7 @@ def quit_by_menu(shell):
 def saved(shell, path):
     shell.projects.save_to(path)
     settle(shell)
-    assert not shell.projects.keeper.unsaved
+    assert not shell.projects.queue.unsaved
     return path
 
 
@@ -78,7 +78,7 @@ def test_a_run_is_reopened_whole_and_repeated_by_its_command_and_its_script(shel
     assert not later.status.problem.text()
     assert verdict(later) == verdict(shell)
     assert contents(exported(later, tmp_path / "again")) == contents(first)
-    assert not later.projects.keeper.unsaved
+    assert not later.projects.queue.unsaved
 
     runs, cleaned = later.projects.runs, []
     lines = [shlex.split(line)[1:] for line in copied(runs.copy_command).splitlines()]
@@ -135,11 +135,11 @@ def test_a_name_that_is_still_being_typed_is_saved(qtbot, shell, separated, tmp_
 def test_a_removed_run_comes_back_if_it_is_edited_further(shell, separated):
     shell.projects.runs.panel.forget.click()
     answer(shell, "Remove")
-    assert not shell.projects.keeper.unsaved
-    assert not shell.projects.keeper.project.entries
+    assert not shell.projects.queue.unsaved
+    assert not shell.projects.queue.project.entries
     separated.history.toggle_flip(0)
     settle(shell)
-    assert [entry.edits.flips for entry in shell.projects.keeper.project.entries.values()] == [{0}]
+    assert [entry.edits.flips for entry in shell.projects.queue.project.entries.values()] == [{0}]
 
 
 def test_a_continued_run_is_repeated_to_the_step_that_it_reached(shell, separated):
@@ -148,7 +148,7 @@ def test_a_continued_run_is_repeated_to_the_step_that_it_reached(shell, separate
     separated.controls.pause.trigger()
     settle(shell)
     exec(copied(shell.projects.runs.copy_python), names := {})
-    assert len(shell.projects.keeper.project.entries) == 2
+    assert len(shell.projects.queue.project.entries) == 2
     assert (names["result"].unmixing == separated.edited_result.unmixing).all()
 
 
@@ -165,7 +165,7 @@ def test_an_applied_model_and_marks_alone_are_kept_too(shell, separated, recordi
     later.open_files([saved(shell, tmp_path / "study.unbraid")])
     settle(later)
     assert later.host.page.history.edits.skipped_channels == {2}
-    later.projects.runs.go_back(list(later.projects.keeper.project.entries)[1])
+    later.projects.runs.go_back(list(later.projects.queue.project.entries)[1])
     settle(later)
     assert later.host.page.cleaning.save.isEnabled()
 
@@ -181,7 +181,7 @@ def test_a_lost_input_is_noticed_and_located(shell, separated, recording, later,
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(original), ""))
     assert fate in answer(later, "Locate…")
     assert later.host.page.mixture.paths == [original]
-    assert later.projects.keeper.unsaved
+    assert later.projects.queue.unsaved
 
 
 def test_quitting_asks_about_unsaved_runs(shell, separated, tmp_path):
@@ -199,7 +199,7 @@ def test_a_demo_is_kept_but_nobody_is_asked_about_it(qtbot, shell, page):
     shell.open_demo(DEMOS[0])
     settle(shell)
     sources = page.edited_result.sources
-    shell.projects.runs.go_back(shell.projects.keeper.project.shown)
+    shell.projects.runs.go_back(shell.projects.queue.project.shown)
     settle(shell)
     assert not page.controls.pause.isEnabled()
     assert (page.edited_result.sources == sources).all()

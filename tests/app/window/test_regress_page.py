@@ -114,7 +114,7 @@ def test_a_reopened_run_is_run_again_from_a_model_whose_file_has_gone(
     (tmp_path / "out" / "model.npz").unlink()
     pane = opened(forecasts)
     assert pane.result.learner.rows == 300
-    shell.host.page.reopen(finish(shell.projects.keeper.project.reopening(first.id)))
+    shell.host.page.reopen(finish(shell.projects.queue.project.reopening(first.id)))
     pane.controls.run.trigger()
     idle()
     assert pane.work.id != first.id

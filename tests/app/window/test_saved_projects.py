@@ -63,7 +63,7 @@ def assert_exports_as_then(shell, id, folder):
 def test_each_run_shows_and_exports_as_it_did(shell, tmp_path, name):
     shell.open_files([Path(shutil.copy(FIXTURES / f"{name}.unbraid", tmp_path))])
     settle(shell)
-    entries = shell.projects.keeper.project.entries
+    entries = shell.projects.queue.project.entries
     assert len(entries) == RUNS[name]
     for id, entry in entries.items():
         shell.projects.runs.go_back(id)

@@ -196,7 +196,7 @@ def test_pictures_zoom_together_and_their_names_stay_text(shell, page, settle, t
     page.controls.run.trigger()
     settle()
     page.panels.outputs.pictures.zoom_by(0.5)
-    for box, _ in [*page.panels.inputs.pictures.cells, *page.panels.outputs.pictures.cells]:
+    for box in [*page.panels.inputs.pictures.cells, *page.panels.outputs.pictures.cells]:
         assert box.viewRange() == [[15, 45], [10, 30]]
     assert page.panels.inputs.pictures.captions[0].text.text().startswith("<img")
     naming = [each for each in shell.findChildren(QLabel) if "<img" in each.text()]

@@ -57,7 +57,7 @@ def test_a_tracked_file_that_changes_before_the_run_is_kept_is_not_tied_to_it(sh
     page = studies.opened(shell, 1, recording)
     page.runner.state_changed.connect(lambda: page.runner.busy or os.utime(recording, (0, 0)))
     studies.run(shell)
-    (entry,) = shell.projects.keeper.project.entries.values()
+    (entry,) = shell.projects.queue.project.entries.values()
     recording.unlink()
     shell.projects.runs.go_back(entry.id)
     studies.settle(shell)

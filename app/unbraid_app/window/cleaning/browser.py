@@ -40,7 +40,7 @@ class Browser(QWidget):
             "Sources",
             [REMOVE],
             "Mark anything that the fit should skip, then press Run.",
-            input_verbs=[SKIP],
+            input_commands=[SKIP],
             lane_types=(RecordingLanes, ComponentLanes),
         )
         recording, sources = self.panels.inputs, self.panels.outputs
@@ -49,11 +49,11 @@ class Browser(QWidget):
         self.recording, self.sources = recording.lanes, sources.lanes
         self.panels.hint.setMinimumWidth(90)
         self.time_bar = TimeBar(self.recording)
-        self.mark = action(self, "&Mark spans", self._follow_tools, "Ctrl+M")
-        self.original = action(self, "Ori&ginal", self.follow_edits, "Ctrl+B")
-        for tool, meaning in zip((self.original, self.mark), _MEANINGS, strict=True):
-            tool.setCheckable(True)
-            tool.setWhatsThis(meaning)
+        tip = "Drag over a span for the fit to skip, or click one to clear it. Holding Shift does the same."
+        self.mark = action(self, "&Mark spans", self._follow_tools, "Ctrl+M", tip=tip, checkable=True)
+        tip = "See and hear the recording as it was. Otherwise it lies in orange behind the cleaned one."
+        self.original = action(self, "Ori&ginal", self.follow_edits, "Ctrl+B", tip=tip, checkable=True)
+        for tool in (self.original, self.mark):
             recording.header.insertWidget(3, ActionButton(tool, "small"))
         self.menu_actions = [
             *self.panels.menu_actions,
@@ -87,8 +87,6 @@ class Browser(QWidget):
         edits, separator = self._history.edits, self._separator
         self.panels.inputs.show_ticks(edits.skipped_channels)
         self.panels.outputs.show_ticks(edits.removed)
-        self.recording.grey(edits.skipped_channels)
-        self.sources.grey(edits.removed)
         self.recording.show_spans(edits.skipped_spans)
         self.original.setEnabled(bool(edits.removed))
         self.original.setChecked(self.original.isChecked() and bool(edits.removed))
@@ -108,15 +106,9 @@ class Browser(QWidget):
         self.panels.inputs.title.setText("Cleaned" if signals.behind else "Recording")
         self.panels.inputs.show_signals(signals)
 
-    def _tick(self, _verb: str, component: int) -> None:
+    def _tick(self, _command: str, component: int) -> None:
         self._history.toggle_removal(component)
         self.picked.emit(component)
 
     def _follow_tools(self) -> None:
         self.recording.set_marking(self.mark.isChecked())
-
-
-_MEANINGS = (
-    "See and hear the recording as it was. Otherwise it lies in orange behind the cleaned one.",
-    "Drag over a span for the fit to skip, or click one to clear it. Holding Shift does the same.",
-)

@@ -8,18 +8,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Signal
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QLineEdit
 
 from unbraid.data.arrays import Array
 from unbraid.data.findings import listing
-from unbraid.data.mixture import Mixture
-from unbraid.views.learning import FramedCurves
+from unbraid.views.figures import Chart
 from unbraid_app.window.cleaning.history import History
 from unbraid_app.window.cleaning.scalp import ScalpItem
 from unbraid_app.window.plots.canvas import Canvas
+from unbraid_app.window.plots.charts import LinePlot
 from unbraid_app.window.plots.points import PointsPlot
-from unbraid_app.window.plots.traces import TracePlot
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import STRETCH, Card, button, column, explained, label, row, tooltip
 
@@ -49,7 +48,7 @@ class Inspector(Card):
             button("Previous", lambda: self.stepped.emit(-1), "small"),
             button("Next", lambda: self.stepped.emit(1), "small"),
         )
-        self.spectrum, self.scalp, self.bars = SpectrumPlot(), ScalpPlot(), WeightBars()
+        self.spectrum, self.scalp, self.bars = LinePlot("Spectrum", "dB"), ScalpPlot(), WeightBars()
         self.plots = (self.scalp, self.bars, self.spectrum)
         plots = row(*self.plots, shares=[2, 3, 4])
         header = row(self.title, self.name, self.flip, self.share, STRETCH, *steps)
@@ -78,7 +77,12 @@ class Inspector(Card):
                 self.bars.show_weights(-weights if is_flipped else weights, separator.mixture.names)
             strongest = separator.mixture.names[int(np.abs(weights).argmax())]
             self.scalp.setToolTip(tooltip(f"Strongest at {strongest}; warm is positive, and the nose is up."))
-            self.spectrum.show_spectrum(*properties.spectrum(component), separator.mixture)
+            self._show_spectrum(*properties.spectrum(component), separator.mixture.rate)
+
+    def _show_spectrum(self, frequencies: Array, levels: Array, rate: float | None) -> None:
+        x_label = "Frequency (Hz)" if rate else "Cycles a sample"
+        chart = Chart("Spectrum", frequencies, levels[np.newaxis], x_label=x_label, y_label="dB")
+        self.spectrum.show_chart(chart, (0, (rate or 1) / 2))
 
     def _rename(self) -> None:
         self.name.setModified(False)
@@ -86,29 +90,16 @@ class Inspector(Card):
         self._history.record(f"naming Source {self._component + 1}", edits)
 
 
-class SpectrumPlot(TracePlot):
-    def __init__(self) -> None:
-        super().__init__("Spectrum", "dB")
-
-    def show_spectrum(self, frequencies: Array, levels: Array, mixture: Mixture) -> None:
-        self.plot.setLabel("bottom", "Frequency (Hz)" if mixture.rate else "Cycles a sample")
-        self.curves = FramedCurves(frequencies, levels[np.newaxis], (0, (mixture.rate or 1) / 2))
-        self._redraw()
-
-
 class ScalpPlot(Canvas):
-    head: ScalpItem
-
     def __init__(self) -> None:
         super().__init__("Scalp map")
         self.head = ScalpItem(electrodes=True)
         self.scene().addItem(self.head)
+        self.resized.connect(self._fit_head)
         self.restyle()
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if hasattr(self, "head"):  # pyqtgraph resizes while it is being made.
-            self.head.setRect(QRectF(self.rect()))
+    def _fit_head(self) -> None:
+        self.head.setRect(QRectF(self.rect()))
 
 
 class WeightBars(PointsPlot):

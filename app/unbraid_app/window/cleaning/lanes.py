@@ -11,7 +11,7 @@ from unbraid.data.arrays import Array
 from unbraid.views.scalp import ScalpMaps
 from unbraid.views.waveforms import Waveforms
 from unbraid_app.window.cleaning.scalp import ScalpItem
-from unbraid_app.window.plots.curve import Curve
+from unbraid_app.window.plots.items import Curve, add_item, fit_length
 from unbraid_app.window.plots.lanes import LaneView
 from unbraid_app.window.theme import THEME
 
@@ -19,32 +19,19 @@ MAP_PX = 46
 CLICK_PX = 4
 
 
-class _Lanes(LaneView):
-    """Ticked channels stay in sight, in grey."""
-
-    _ticked: Collection[int] = ()
-
-    def grey(self, channels: Collection[int]) -> None:
-        self._ticked = channels
-        self._arrange()
-
-    def _pen_for(self, channel: int) -> str:
-        return THEME.colours.faint if channel in self._ticked else THEME.colours.accent
-
-
-class RecordingLanes(_Lanes):
+class RecordingLanes(LaneView):
     """While `marking`, or with Shift held, a drag marks a span and a click clears one."""
 
     span_dragged = Signal(object)
     span_clicked = Signal(int)
 
-    def __init__(self, name: str, verbs: Sequence[str], *, accent: bool) -> None:
+    def __init__(self, name: str, commands: Sequence[str], *, accent: bool) -> None:
         self.originals: list[Curve] = []
         self.marking = False
         self._spans: Sequence[range] = ()
         self._shading: list[QGraphicsRectItem] = []
         self._drag_from: float | None = None
-        super().__init__(name, verbs, accent=accent)
+        super().__init__(name, commands, accent=True)  # It is the result too, once cleaned.
 
     def set_marking(self, marking: bool) -> None:
         self.marking = marking
@@ -99,25 +86,19 @@ class RecordingLanes(_Lanes):
             item = QGraphicsRectItem(span.start / self._rate, -1000, len(span) / self._rate, 1000)
             item.setPen(pg.mkPen(wash))
             item.setBrush(wash)
-            item.setZValue(2)
             words = pg.TextItem("Skipped", THEME.colours.warning)
             words.setFont(self.small_font)
             words.setParentItem(item)
             words.setPos(span.start / self._rate, 0)
-            self.plot.vb.addItem(item, ignoreBounds=True)
-            self._shading.append(item)
+            self._shading.append(add_item(self.plot.vb, item, z=2))
 
     def _keep_lanes(self, count: int) -> None:
         super()._keep_lanes(count)
         self._keep_originals(min(count, len(self.originals)))
 
     def _keep_originals(self, count: int) -> None:
-        while len(self.originals) > count:
-            self.plot.vb.removeItem(self.originals.pop())
-        while len(self.originals) < count:
-            self.originals.append(Curve(pen=THEME.colours.curves[1]))
-            self.originals[-1].setZValue(-1)
-            self.plot.vb.addItem(self.originals[-1], ignoreBounds=True)
+        box, ink = self.plot.vb, THEME.colours.curves[1]
+        fit_length(self.originals, count, lambda: add_item(box, Curve(pen=ink), z=-1), box.removeItem)
 
     def _draw(self, drawing: Waveforms | Array) -> None:
         self._keep_originals(len(self.lanes) * (drawing.layers - 1) if isinstance(drawing, Waveforms) else 0)
@@ -127,14 +108,14 @@ class RecordingLanes(_Lanes):
         return self.lanes + self.originals
 
 
-class ComponentLanes(_Lanes):
-    def __init__(self, name: str, verbs: Sequence[str], *, accent: bool) -> None:
+class ComponentLanes(LaneView):
+    def __init__(self, name: str, commands: Sequence[str], *, accent: bool) -> None:
         self._maps: ScalpMaps | None = None
         self._flips: Collection[int] = ()
         self._chosen = 0
         self.thumbnails: list[ScalpItem] = []
         self._highlight = QGraphicsRectItem()
-        super().__init__(name, verbs, accent=accent)
+        super().__init__(name, commands, accent=accent)
         self._highlight.setPen(Qt.PenStyle.NoPen)
         self._highlight.setZValue(-1000)
         self.scene().addItem(self._highlight)

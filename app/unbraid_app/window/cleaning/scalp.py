@@ -39,10 +39,8 @@ class ScalpItem(QGraphicsRectItem):
         radius = (min(box.width(), box.height()) / 2 - 1) / max(reach, _NOSE)
         painter.translate(box.center())
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        square, disc = (
-            QRectF(-reach * radius, -reach * radius, 2 * reach * radius, 2 * reach * radius),
-            QPainterPath(),
-        )
+        square = QRectF(-reach * radius, -reach * radius, 2 * reach * radius, 2 * reach * radius)
+        disc = QPainterPath()
         disc.addEllipse(square)
         painter.save()
         painter.setClipPath(disc, Qt.ClipOperation.IntersectClip)

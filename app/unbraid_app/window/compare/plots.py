@@ -1,13 +1,12 @@
 """The rules' curves over each other, and their paths over the potential."""
 
-import html
 import math
 from collections.abc import Mapping
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from unbraid.comparison.overlay import Overlay
@@ -15,8 +14,8 @@ from unbraid.comparison.rules.catalogue import USUAL_RULES
 from unbraid.comparison.surface import UNIT_CIRCLE, Circle, EnergySurface, Sphere
 from unbraid.comparison.trace import RuleTrace
 from unbraid.views.curves import Interval
-from unbraid_app.window.plots.canvas import Canvas
-from unbraid_app.window.plots.curve import Curve
+from unbraid_app.window.plots.charts import PlanePlot
+from unbraid_app.window.plots.items import Curve, add_item
 from unbraid_app.window.plots.traces import TracePlot
 from unbraid_app.window.theme import THEME
 
@@ -53,10 +52,7 @@ def _pen_of(rule: str) -> QPen:
 
 
 def _rule_lines(box: pg.ViewBox) -> dict[str, Curve]:
-    lines = {rule: Curve(connect="finite", antialias=True) for rule in _COLOURS}
-    for line in lines.values():
-        box.addItem(line, ignoreBounds=True)
-    return lines
+    return {rule: add_item(box, Curve(connect="finite", antialias=True)) for rule in _COLOURS}
 
 
 class OverlayPlot(TracePlot):
@@ -87,21 +83,15 @@ class OverlayPlot(TracePlot):
 
     def restyle(self) -> None:
         super().restyle()
-        legend = (
-            f"<span style='color: {colour_of(rule)}; white-space: pre'>{key_of(rule)}&nbsp;"
-            f"{rule.replace('-', '&#8209;')}</span>"
-            for rule in (self.overlay.curves if self.overlay else ())
-        )
-        title = f"<b style='color: {THEME.colours.text}'>{html.escape(self._title)}</b>"
-        self._heading.setText(f"{title} &nbsp;<span style='font-size: 11px'>{' &nbsp;'.join(legend)}</span>")
-        self._wrap_heading()
         for rule, line in self._rule_lines.items():
             line.setPen(_pen_of(rule))
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if self._rule_lines:
-            self._wrap_heading()
+    def _legend(self) -> list[str]:
+        return [
+            f"<span style='color: {colour_of(rule)}; font-size: 11px; white-space: pre'>{key_of(rule)}&nbsp;"
+            f"{rule.replace('-', '&#8209;')}</span>"
+            for rule in (self.overlay.curves if self.overlay else ())
+        ]
 
     @property
     def _is_empty(self) -> bool:
@@ -127,28 +117,20 @@ class OverlayPlot(TracePlot):
                 line.setData(x, y)
 
 
-class PathPlot(Canvas):
+class PathPlot(PlanePlot):
     """The first output's weights on the circle or the sphere. A ring marks the start, and a dot each rule."""
 
     def __init__(self) -> None:
-        super().__init__("Path")
+        super().__init__("Path", "Path on the circle")
         self.surface: EnergySurface | None = None
-        self._heading = self.addLabel(justify="left")
-        self._heading.setMinimumWidth(0)
-        self.nextRow()
-        self.ci.setSpacing(0)
-        self._box = self.addViewBox(lockAspect=True, enableMenu=False, enableMouse=False)
-        self._shades, self._ground = pg.ImageItem(axisOrder="row-major"), QGraphicsPathItem()
+        box = self._box
+        self._shades = add_item(box, pg.ImageItem(axisOrder="row-major"), z=-1)
+        self._ground = add_item(box, QGraphicsPathItem(), z=-1)
         self._ground.setPen(QPen(Qt.PenStyle.NoPen))
-        self._outline = Curve(antialias=True)
-        for item in (self._shades, self._ground, self._outline):
-            self._box.addItem(item, ignoreBounds=True)
-        self.lines = _rule_lines(self._box)
-        self._start = pg.ScatterPlotItem(size=10, brush=None, useCache=False, antialias=True)
-        self._ends = pg.ScatterPlotItem(size=9, pen=None, useCache=False, antialias=True)
+        self.lines = _rule_lines(box)
+        self._start = add_item(box, pg.ScatterPlotItem(size=10, brush=None, useCache=False, antialias=True))
+        self._ends = add_item(box, pg.ScatterPlotItem(size=9, pen=None, useCache=False, antialias=True))
         self._ended: list[str] = []
-        for item in (self._start, self._ends):
-            self._box.addItem(item, ignoreBounds=True)
         self.setToolTip(
             "<qt>The first output's weights, over the potential of that output alone. The ring is the start. "
             "On the sphere, a stronger shade is lower; round the circle, higher is farther out.</qt>"
@@ -172,11 +154,7 @@ class PathPlot(Canvas):
     def restyle(self) -> None:
         super().restyle()
         colours = THEME.colours
-        shape = "sphere" if isinstance(self.surface, Sphere) else "circle"
-        self._heading.item.setFont(self.plain_font)
-        self._heading.setText(f"<b style='color: {colours.text}'>Path on the {shape}</b>")
         self._ground.setBrush(QColor(colours.line))
-        self._outline.setPen(colours.faint)
         self._start.setPen(colours.text)
         shade = QColor(colours.muted).getRgb()[:3]  # type: ignore[index]
         self._shades.setLookupTable(
@@ -189,6 +167,7 @@ class PathPlot(Canvas):
 
     def _lay(self, surface: EnergySurface) -> None:
         self.surface = surface
+        self._title = "Path on the sphere" if isinstance(surface, Sphere) else "Path on the circle"
         self._shades.setVisible(isinstance(surface, Sphere))
         self._ground.setVisible(isinstance(surface, Circle))
         if isinstance(surface, Sphere):

@@ -1,18 +1,20 @@
 """The surface under every plot: themed, free of pyqtgraph's menus, and able to save itself."""
 
+import html
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QFont, QKeyEvent
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QFont, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from unbraid_app.window.plots.saving import PLOT_FORMATS, FigureSettings, save_plot
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import column
 from unbraid_app.window.widgets.dialogs import ask_where_to_save
-from unbraid_app.window.widgets.figure_dialog import FigureDialog
+from unbraid_app.window.widgets.settings_dialog import SettingsDialog
+from unbraid_app.window.widgets.settings_form import SettingsForm
 
 AXIS_PX = 32
 """The height of a bottom axis with its label."""
@@ -20,11 +22,27 @@ PAN_SHARE = 0.2
 _BY_KEYBOARD = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
+class FigureDialog(SettingsDialog):
+    _last: ClassVar[FigureSettings] = FigureSettings(width=85, height=60, dpi=600)
+    """A paper's figures mostly share one size."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Save for a paper", SettingsForm(FigureSettings), width=340)
+        self.form.show_settings(self._last)
+        self.arrange("Save…", self.form)
+        self.chosen.connect(self._remember)
+
+    def _remember(self, figure: FigureSettings) -> None:
+        FigureDialog._last = figure
+
+
 class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     """Subclasses colour their items in `restyle`, and call it once they have made them."""
 
     failed = Signal(Exception)
-    posing = False
+    resized = Signal()
+    """For subclasses, whose own `resizeEvent` pyqtgraph would call before they are made."""
+    printing = False
     """Whether it is laid out for a saved figure just now."""
 
     def __init__(self, name: str) -> None:
@@ -62,19 +80,27 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         plot.getAxis("bottom").setHeight(AXIS_PX)
         return plot
 
+    def add_heading(self) -> Any:
+        heading = self.addLabel(justify="left")
+        heading.item.setFont(self.plain_font)
+        heading.setMinimumWidth(0)
+        self.nextRow()
+        self.ci.setSpacing(0)
+        return heading
+
     def restyle(self) -> None:
         self.setBackground(THEME.colours.surface)
         self._pen_axes()
 
-    def pose(self, posing: bool) -> None:
-        self.posing = posing
+    def set_printing(self, printing: bool) -> None:
+        self.printing = printing
         self._pen_axes()
 
     def _pen_axes(self) -> None:
         """A cosmetic pen is one dot wide, which at a printer's resolution is too thin to see."""
-        colour = THEME.colours.muted if self.posing else THEME.colours.faint
+        colour = THEME.colours.muted if self.printing else THEME.colours.faint
         for axis in self._axes:
-            axis.setPen(colour, cosmetic=not self.posing)
+            axis.setPen(colour, cosmetic=not self.printing)
             axis.setTextPen(THEME.colours.muted)  # `setPen` recolours the label too.
 
     def reset_zoom(self) -> None:
@@ -104,6 +130,10 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 self.pan_by(0, PAN_SHARE)
             case _:
                 event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
@@ -140,3 +170,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         kinds = {kind.upper(): f".{kind}" for kind in PLOT_FORMATS}
         suggested = Path(f"{self.name.lower()}-plot")
         ask_where_to_save(self, "Save plot", suggested, kinds, save, confirm_overwrite=True)
+
+
+def bold(title: str) -> str:
+    return f"<b style='color: {THEME.colours.text}'>{html.escape(title)}</b>"

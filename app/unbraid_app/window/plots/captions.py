@@ -21,25 +21,27 @@ _MEANINGS = {
 
 
 class Tick(str):
-    """A verb that is a box to tick, instead of a button."""
+    """A command that is a box to tick, instead of a button."""
 
 
-def strip_width(verbs: Sequence[str]) -> int:
+def strip_width(commands: Sequence[str]) -> int:
     """The room that a caption's buttons need."""
-    return sum(4 + (TICK_WIDTH if isinstance(verb, Tick) else BUTTON_WIDTH) for verb in verbs)
+    return sum(4 + (TICK_WIDTH if isinstance(command, Tick) else BUTTON_WIDTH) for command in commands)
 
 
 class Caption:
     """The name is part of the plot and is saved with it; the buttons float above and are not."""
 
-    def __init__(self, canvas: Canvas, verbs: Sequence[str], on_verb: Callable[[str, int], None]) -> None:
+    def __init__(
+        self, canvas: Canvas, commands: Sequence[str], on_command: Callable[[str, int], None]
+    ) -> None:
         self.channel = 0
-        self._on_verb = on_verb
+        self._on_command = on_command
         self.text = QGraphicsSimpleTextItem()  # Unlike pyqtgraph's labels, this never reads HTML.
         self.text.setFont(canvas.small_font)
         self.text.setZValue(-1)  # Drawn later, Qt's SVG writer would leave it inside the plot's clip.
         canvas.scene().addItem(self.text)
-        self.buttons = {verb: self._button(verb) for verb in verbs}
+        self.buttons = {command: self._button(command) for command in commands}
         self.strip = QWidget(canvas)
         self.strip.setLayout(row(*self.buttons.values(), spacing=4))
         self.strip.adjustSize()
@@ -55,18 +57,18 @@ class Caption:
         self.text.setPos(name_at)
         self.strip.move(buttons_at.toPoint())
         self.strip.show()
-        for verb, each in self.buttons.items():
-            each.setAccessibleName(f"{verb} {name}")
+        for command, each in self.buttons.items():
+            each.setAccessibleName(f"{command} {name}")
 
     def remove(self) -> None:
         self.text.scene().removeItem(self.text)
         discard([self.strip])
 
-    def _button(self, verb: str) -> QAbstractButton:
-        made = QCheckBox(str(verb)) if isinstance(verb, Tick) else QPushButton(verb)
-        explained(made, _MEANINGS[verb])
+    def _button(self, command: str) -> QAbstractButton:
+        made = QCheckBox(str(command)) if isinstance(command, Tick) else QPushButton(command)
+        explained(made, _MEANINGS[command])
         made.setProperty("role", "small")
         made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        made.setFixedWidth(strip_width([verb]) - 4)
-        made.clicked.connect(lambda: self._on_verb(str(verb), self.channel))
+        made.setFixedWidth(strip_width([command]) - 4)
+        made.clicked.connect(lambda: self._on_command(str(command), self.channel))
         return made

@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, QTimer, Signal
-from PySide6.QtGui import QResizeEvent
 
 from unbraid.data.progress import Job, Progress
 from unbraid.views.signals import Signals
 from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.plots.captions import Caption
+from unbraid_app.window.plots.items import fit_length
 from unbraid_app.window.worker import Worker
 
 SETTLE_MS = 150
@@ -20,21 +20,19 @@ class ChannelView(Canvas):
     """Draws the channels that fit: a sketch at once, and the full detail from a worker when things settle."""
 
     pressed = Signal(str, int)
-    """A channel's button: its verb, and the channel."""
+    """A channel's button: its command, and the channel."""
     picked = Signal(int)
     """The channel that was clicked."""
     arranged = Signal()
     zoomed = Signal(object)
     """The new `zoom`."""
 
-    signals: Signals | None = None
-    _drawn_size = QSize()
-
-    def __init__(self, name: str, verbs: Sequence[str]) -> None:
+    def __init__(self, name: str, commands: Sequence[str]) -> None:
         super().__init__(name)
-        self.visible_channels = range(0)
+        self.signals: Signals | None = None
+        self.visible_channels, self._drawn_size = range(0), QSize()
         self.captions: list[Caption] = []
-        self._verbs = verbs
+        self._commands = commands
         self._live = self._sketching = False
         self._leader: ChannelView | None = None
         self._refiner = Worker(self)
@@ -43,6 +41,7 @@ class ChannelView(Canvas):
         self._soon.timeout.connect(self._draw_sketch)
         self._settled = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settled.timeout.connect(self._start_refining)
+        self.resized.connect(self._follow_size)
 
     @property
     def settled(self) -> bool:
@@ -84,10 +83,8 @@ class ChannelView(Canvas):
         shown = min(count, self._capacity())
         first = max(0, min(first, count - shown))
         self.visible_channels, self._drawn_size = range(first, first + shown), self.size()
-        while len(self.captions) > shown:
-            self.captions.pop().remove()
-        while len(self.captions) < shown:
-            self.captions.append(Caption(self, self._verbs, self.pressed.emit))
+        new_caption = partial(Caption, self, self._commands, self.pressed.emit)
+        fit_length(self.captions, shown, new_caption, Caption.remove)
         self._arrange()
         self.arranged.emit()
         self.redraw()
@@ -102,19 +99,6 @@ class ChannelView(Canvas):
     def restyle(self) -> None:
         super().restyle()
         self.scroll_to(self.visible_channels.start)
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if self.posing or (self.signals and self.size() == self._drawn_size):
-            self._arrange()  # The same channels and drawing.
-        elif self.signals:
-            self.scroll_to(self.visible_channels.start)
-
-    def draw_in_full(self) -> Job[None]:
-        """On this thread, for a view that is never shown."""
-        assert self.signals
-        self._soon.stop()
-        self._draw((yield from self._refine(self.signals)))
 
     @property
     def extent(self) -> str:
@@ -148,6 +132,12 @@ class ChannelView(Canvas):
     def _draw(self, drawing: Any) -> None:
         """Show what `_sketch` or `_refine` gave."""
         raise NotImplementedError
+
+    def _follow_size(self) -> None:
+        if self.printing or (self.signals and self.size() == self._drawn_size):
+            self._arrange()  # The same channels and drawing.
+        elif self.signals:
+            self.scroll_to(self.visible_channels.start)
 
     def _follow_zoom(self, view: Any) -> None:
         if self.signals:

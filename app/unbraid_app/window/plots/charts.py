@@ -3,12 +3,11 @@
 import html
 import math
 from collections.abc import Sequence
-from itertools import cycle
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QFrame, QGraphicsPathItem
 
 from unbraid.data.arrays import Array
@@ -16,8 +15,8 @@ from unbraid.data.mixture import Axis
 from unbraid.views.curves import Curves, Interval
 from unbraid.views.figures import Chart
 from unbraid.views.learning import CORNERS, MOST_BANDS, FramedCurves, Stack, framed_curves, rows_span
-from unbraid_app.window.plots.canvas import Canvas
-from unbraid_app.window.plots.curve import Curve
+from unbraid_app.window.plots.canvas import Canvas, bold
+from unbraid_app.window.plots.items import Curve, add_item, fit_length
 from unbraid_app.window.plots.traces import TracePlot
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import card
@@ -38,15 +37,11 @@ def _short(name: str) -> str:
 class LinePlot(TracePlot):
     """Where x counts a table's rows from 1, the ticks can show the table's own labels."""
 
-    _axis: Axis | None = None
-    _is_built = False
-
     def __init__(self, name: str, y_label: str, *, log: bool = False, x_label: str = "Row") -> None:
         super().__init__(name, y_label, [], log=log, x_label=x_label)
-        self._all_lines: list[Curve] = []
+        self._axis: Axis | None = None
         self.plot.vb.sigXRangeChanged.connect(self._label_ticks)
-        self._is_built = True
-        self.restyle()
+        self.resized.connect(self._label_ticks)
 
     def label_rows(self, axis: Axis) -> None:
         self._axis = axis
@@ -54,13 +49,10 @@ class LinePlot(TracePlot):
         self._label_ticks()
 
     def show_curves(self, curves: Curves, names: Sequence[str] = ()) -> None:
-        if (count := max(len(curves.ys), len(names))) > len(self._all_lines):
-            self._add_lines(count)
-        self.curves, self._lines = curves, self._all_lines[: len(curves.ys)]
-        for number, line in enumerate(self._all_lines):
-            line.setVisible(number < len(self._lines))
-        if (short := [_short(name) for name in names[:MOST_BANDS]] or [""]) != self._names:
+        self.curves, short = curves, [_short(name) for name in names[:MOST_BANDS]]
+        if (short, len(curves.ys)) != (self._names, len(self._lines)):
             self._names = short
+            fit_length(self._lines, len(curves.ys), self._add_line_beneath, self.plot.vb.removeItem)
             self.restyle()
         self._redraw()
 
@@ -80,28 +72,8 @@ class LinePlot(TracePlot):
         across = rows_span(len(self._axis.values) if self._axis else 2)
         self.show_curves(FramedCurves(np.empty(0), np.empty((1, 0)), across, log=self._log))
 
-    def restyle(self) -> None:
-        if self._is_built:
-            shown, self._lines = self._lines, self._all_lines
-            super().restyle()
-            self._lines = shown
-            for line, colour in zip(self._all_lines, cycle(self._colours())):
-                line.setPen(colour)
-            self._wrap_heading()
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if self._is_built:
-            self.restyle()
-            self._label_ticks()
-
-    def _add_lines(self, count: int) -> None:
-        """Until there are that many. The first is drawn on top."""
-        for depth in range(len(self._all_lines), count):
-            self._all_lines.append(line := Curve(connect="finite", antialias=True))
-            self.plot.vb.addItem(line, ignoreBounds=True)
-            line.setZValue(-depth)
-        self.restyle()
+    def _add_line_beneath(self) -> Curve:
+        return self._add_line(z=-len(self._lines))
 
     def _colours(self) -> Sequence[str]:
         """Without the text's colour, which is too heavy as an area. The last, for "others", is grey."""
@@ -128,10 +100,9 @@ class StackPlot(LinePlot):
 
     def __init__(self, name: str, y_label: str) -> None:
         super().__init__(name, y_label)
-        self._bands = [QGraphicsPathItem() for _ in range(MOST_BANDS)]
+        self._bands = [add_item(self.plot.vb, QGraphicsPathItem()) for _ in range(MOST_BANDS)]
         for band in self._bands:
             band.setPen(QPen(Qt.PenStyle.NoPen))
-            self.plot.vb.addItem(band, ignoreBounds=True)
         self.restyle()
 
     def show_stack(self, stack: Stack, across: Interval) -> None:
@@ -158,24 +129,34 @@ class StackPlot(LinePlot):
             band.setBrush(QColor(colour))
 
 
-class TrianglePlot(Canvas):
+class PlanePlot(Canvas):
+    """A shape's outline under a title, without axes or zoom."""
+
+    def __init__(self, name: str, title: str) -> None:
+        super().__init__(name)
+        self._title, self._heading = title, self.add_heading()
+        self._box = self.addViewBox(lockAspect=True, enableMenu=False, enableMouse=False)
+        self._outline = add_item(self._box, Curve(antialias=True))
+
+    def restyle(self) -> None:
+        super().restyle()
+        self._heading.setText(bold(self._title))
+        self._outline.setPen(THEME.colours.faint)
+
+
+class TrianglePlot(PlanePlot):
     """Every blend of three inputs is a point of the triangle, and each corner is one input alone."""
 
     def __init__(self) -> None:
-        super().__init__("Simplex")
-        self._heading = self.addLabel(justify="left")
-        self.nextRow()
-        box = self.addViewBox(lockAspect=True, enableMenu=False, enableMouse=False)
-        box.setRange(xRange=(-0.05, 1.05), yRange=(-0.15, 1), padding=0)
-        self._outline, self.path = Curve(antialias=True), Curve(antialias=True)
+        super().__init__("Simplex", "Path on the simplex")
+        self._box.setRange(xRange=(-0.05, 1.05), yRange=(-0.15, 1), padding=0)
         self._outline.setData(*CORNERS[[0, 1, 2, 0]].T)
-        self._end = pg.ScatterPlotItem(size=8, pen=None)
-        self._corners = [pg.TextItem(anchor=anchor) for anchor in ((0.5, 1), (0, 0), (1, 0))]
+        self.path = add_item(self._box, Curve(antialias=True))
+        self._end = add_item(self._box, pg.ScatterPlotItem(size=8, pen=None))
+        self._corners = [add_item(self._box, pg.TextItem(anchor=at)) for at in ((0.5, 1), (0, 0), (1, 0))]
         for corner, place in zip(self._corners, CORNERS, strict=True):
             corner.setPos(*place)
             corner.setFont(self.small_font)
-        for item in (self._outline, self.path, self._end, *self._corners):
-            box.addItem(item, ignoreBounds=True)
         self.restyle()
 
     def show_path(self, points: Array, names: Sequence[str]) -> None:
@@ -187,9 +168,6 @@ class TrianglePlot(Canvas):
     def restyle(self) -> None:
         super().restyle()
         colours = THEME.colours
-        self._heading.item.setFont(self.plain_font)
-        self._heading.setText(f"<b style='color: {colours.text}'>Path on the simplex</b>")
-        self._outline.setPen(colours.faint)
         self.path.setPen(colours.curves[0])
         self._end.setBrush(colours.curves[1])
         for corner in self._corners:

@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,7 +18,7 @@ from unbraid.views.waveforms import Waveforms, exact_waveforms, sketch_waveforms
 from unbraid_app.window.plots.canvas import AXIS_PX
 from unbraid_app.window.plots.captions import strip_width
 from unbraid_app.window.plots.channels import ChannelView
-from unbraid_app.window.plots.curve import Curve
+from unbraid_app.window.plots.items import Curve, add_item, fit_length
 from unbraid_app.window.theme import THEME
 
 LANE_PX = 42
@@ -38,23 +38,23 @@ class LaneView(ChannelView):
     sought = Signal(float)
     """The sample that was clicked."""
 
-    def __init__(self, name: str, verbs: Sequence[str] = (), *, accent: bool = False) -> None:
-        super().__init__(name, verbs)
+    def __init__(self, name: str, commands: Sequence[str] = (), *, accent: bool = False) -> None:
+        super().__init__(name, commands)
         self.spectrograms = False
         self.lanes: list[Any] = []
+        self.ticked: Collection[int] = ()
+        """These channels stay in sight, in grey."""
         self._accent = accent
         self._waveforms: Waveforms | None = None
         self._shades = pg.colormap.get("magma").getLookupTable(nPts=256)
         self._notches = 0.0
-        self.caption_px = max(CAPTION_PX, strip_width(verbs))
+        self.caption_px = max(CAPTION_PX, strip_width(commands))
         self.ci.setContentsMargins(self.caption_px, 0, 4, 0)
         self.plot = self.add_plot()
         self.plot.setMouseEnabled(x=True, y=False)
         self.plot.getAxis("left").setWidth(FREQUENCY_PX)
         self.plot.vb.sigXRangeChanged.connect(self._on_zoom)
-        self.playhead = pg.InfiniteLine()
-        self.playhead.setZValue(1)
-        self.plot.vb.addItem(self.playhead, ignoreBounds=True)
+        self.playhead = add_item(self.plot.vb, pg.InfiniteLine(), z=1)
         self.scene().sigMouseClicked.connect(self._on_click)
         self.set_playhead(0)
         self.restyle()
@@ -84,6 +84,10 @@ class LaneView(ChannelView):
         self._keep_lanes(0)
         self.spectrograms = wanted
         self.scroll_to(self.visible_channels.start)
+
+    def show_ticks(self, channels: Collection[int]) -> None:
+        self.ticked = channels
+        self._arrange()
 
     def set_playhead(self, sample: float) -> None:
         self.playhead.setVisible(sample > 0)
@@ -133,41 +137,37 @@ class LaneView(ChannelView):
 
     def _arrange(self) -> None:
         count, colours = len(self.visible_channels), THEME.colours
+        ink = colours.accent if self._accent else colours.muted
         self._keep_lanes(count)
-        self.plot.showAxis("left", self.spectrograms or self.posing)
+        self.plot.showAxis("left", self.spectrograms or self.printing)
         self.playhead.setPen(colours.warning)
         if not self.signals:
             return
         self.plot.setYRange(-count, 0, padding=0)
         names = self.signals.names[self.visible_channels.start : self.visible_channels.stop]
         widest = max(map(QFontMetrics(self.small_font).horizontalAdvance, names), default=0)
-        margin = min(self.caption_px, widest + 10) if self.posing else self.caption_px
+        margin = min(self.caption_px, widest + 10) if self.printing else self.caption_px
         self.ci.setContentsMargins(margin, 0, 4, 0)
         for slot, (channel, caption) in enumerate(zip(self.visible_channels, self.captions, strict=True)):
             middle = (slot + 0.5) * self.lane_height
-            name_at, buttons_at = QPointF(2, middle - (8 if self.posing else 18)), QPointF(1, middle - 2)
+            name_at, buttons_at = QPointF(2, middle - (8 if self.printing else 18)), QPointF(1, middle - 2)
             caption.show(channel, self.signals.names[channel], self.caption_px - 8, name_at, buttons_at)
             if not self.spectrograms:
-                self.lanes[slot].setPen(self._pen_for(channel))
+                self.lanes[slot].setPen(colours.faint if channel in self.ticked else ink)
         if self.spectrograms:
             self._label_frequencies(count)
-        elif self.posing:
+        elif self.printing:
             self._label_amplitudes(self.signals)
-
-    def _pen_for(self, channel: int) -> str:
-        return THEME.colours.accent if self._accent else THEME.colours.muted
 
     def _curves(self) -> list[Any]:
         """One for each row of a `Waveforms`."""
         return self.lanes
 
     def _keep_lanes(self, count: int) -> None:
-        while len(self.lanes) > count:
-            self.plot.vb.removeItem(self.lanes.pop())
-        while len(self.lanes) < count:
-            lane = pg.ImageItem(axisOrder="row-major") if self.spectrograms else Curve()
-            self.plot.vb.addItem(lane, ignoreBounds=True)
-            self.lanes.append(lane)
+        fit_length(self.lanes, count, self._add_lane, self.plot.vb.removeItem)
+
+    def _add_lane(self) -> Any:
+        return add_item(self.plot.vb, pg.ImageItem(axisOrder="row-major") if self.spectrograms else Curve())
 
     def _label_frequencies(self, count: int) -> None:
         """Two round frequencies, about a quarter and three quarters of the way up each lane."""
@@ -197,9 +197,9 @@ class LaneView(ChannelView):
         """Only a saved figure gives up the room for the title."""
         axis, metrics = self.plot.getAxis("left"), QFontMetrics(self.small_font)
         axis.setTicks([ticks])
-        axis.setLabel(html.escape(title) if self.posing else None)
+        axis.setLabel(html.escape(title) if self.printing else None)
         widest = max((metrics.horizontalAdvance(words) for _, words in ticks), default=0)
-        axis.setWidth(widest + 2 * metrics.height() if self.posing else FREQUENCY_PX)
+        axis.setWidth(widest + 2 * metrics.height() if self.printing else FREQUENCY_PX)
 
     def _sketch(self, signals: Signals) -> Callable[[], Any]:
         sketch = sketch_spectrograms if self.spectrograms else sketch_waveforms

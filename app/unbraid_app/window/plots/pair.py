@@ -19,20 +19,22 @@ class PanelPair(QWidget):
         status: Status,
         inputs: str,
         outputs: str,
-        verbs: Sequence[str],
+        commands: Sequence[str],
         empty: str,
         *,
         no_input: str = "",
-        input_verbs: Sequence[str] = (),
+        input_commands: Sequence[str] = (),
         lane_types: tuple[type[LaneView], type[LaneView]] = (LaneView, LaneView),
     ) -> None:
-        """`inputs` and `outputs` are titles; each output gets a button for each of `verbs`."""
+        """`inputs` and `outputs` are titles; each output gets a button for each of `commands`."""
         super().__init__()
         self._has_chosen = False
         self.player = Player(status, self)
-        self.inputs = ChannelPanel(inputs, self.player, input_verbs, empty=no_input, lane_type=lane_types[0])
+        self.inputs = ChannelPanel(
+            inputs, self.player, input_commands, empty=no_input, lane_type=lane_types[0]
+        )
         self.outputs = ChannelPanel(
-            outputs, self.player, verbs, accent=True, empty=empty, lane_type=lane_types[1]
+            outputs, self.player, commands, accent=True, empty=empty, lane_type=lane_types[1]
         )
         self.outputs.lanes.link_to(self.inputs.lanes)
         self.outputs.pictures.link_to(self.inputs.pictures)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QScrollBar, QStackedWidget
+from PySide6.QtWidgets import QScrollBar
 
 from unbraid.views.signals import Signals
 from unbraid_app.window.player import Player
@@ -11,20 +11,20 @@ from unbraid_app.window.plots.captions import Tick
 from unbraid_app.window.plots.channels import ChannelView
 from unbraid_app.window.plots.lanes import LaneView
 from unbraid_app.window.plots.pictures import PictureGrid
-from unbraid_app.window.widgets.basics import STRETCH, Card, column, label, row
+from unbraid_app.window.widgets.basics import STRETCH, Card, column, label, row, stack
 
 PLAY = "Play"
 
 
 class ChannelPanel(Card):
     pressed = Signal(str, int)
-    """One of the panel's `verbs`, and the channel whose button it was."""
+    """One of the panel's `commands`, and the channel whose button it was."""
 
     def __init__(
         self,
         title: str,
         player: Player,
-        verbs: Sequence[str] = (),
+        commands: Sequence[str] = (),
         *,
         accent: bool = False,
         empty: str = "",
@@ -33,11 +33,10 @@ class ChannelPanel(Card):
         """`empty` is shown while there are no signals."""
         super().__init__()
         self._player = player
-        self._verbs_enabled = True
-        self._verbs_barred: Sequence[str] = ()
-        self._ticked: Collection[int] = ()
-        self.lanes = lane_type(title, (PLAY, *verbs), accent=accent)
-        self.pictures = PictureGrid(title, verbs)
+        self._commands_enabled = True
+        self._commands_barred: Sequence[str] = ()
+        self.lanes = lane_type(title, (PLAY, *commands), accent=accent)
+        self.pictures = PictureGrid(title, commands)
         self.view: ChannelView = self.lanes
         self.scroll_bar = QScrollBar(Qt.Orientation.Vertical)
         self.scroll_bar.setAccessibleName(f"{title} in view")
@@ -45,10 +44,8 @@ class ChannelPanel(Card):
         self._note = label(role="muted")
         self._empty = label(empty, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self._empty)
+        self._stack = stack(self._empty, self.lanes, self.pictures)
         for view in (self.lanes, self.pictures):
-            self._stack.addWidget(view)
             view.pressed.connect(self._on_press)
             view.arranged.connect(self._follow_view)
         self.lanes.sought.connect(player.seek)
@@ -76,12 +73,12 @@ class ChannelPanel(Card):
             else:
                 self._player.stop()
 
-    def enable_verbs(self, enabled: bool, but: Sequence[str] = ()) -> None:
-        self._verbs_enabled, self._verbs_barred = enabled, but
+    def enable_commands(self, enabled: bool, but: Sequence[str] = ()) -> None:
+        self._commands_enabled, self._commands_barred = enabled, but
         self._update_buttons()
 
     def show_ticks(self, channels: Collection[int]) -> None:
-        self._ticked = channels
+        self.lanes.show_ticks(channels)
         self._update_buttons()
 
     @property
@@ -89,9 +86,9 @@ class ChannelPanel(Card):
         owner, channel = self._player.playing or (None, None)
         return channel if owner is self else None
 
-    def _on_press(self, verb: str, channel: int) -> None:
-        if verb != PLAY:
-            self.pressed.emit(verb, channel)
+    def _on_press(self, command: str, channel: int) -> None:
+        if command != PLAY:
+            self.pressed.emit(command, channel)
         elif channel == self._playing:
             self._player.stop()
         elif self.view.signals:
@@ -109,10 +106,12 @@ class ChannelPanel(Card):
 
     def _update_buttons(self) -> None:
         for caption in self.view.captions:
-            for verb, button in caption.buttons.items():
-                button.setEnabled(verb == PLAY or (self._verbs_enabled and verb not in self._verbs_barred))
-                if isinstance(verb, Tick):
-                    button.setChecked(caption.channel in self._ticked)
+            for command, button in caption.buttons.items():
+                button.setEnabled(
+                    command == PLAY or (self._commands_enabled and command not in self._commands_barred)
+                )
+                if isinstance(command, Tick):
+                    button.setChecked(caption.channel in self.lanes.ticked)
         for caption in self.lanes.captions:
             play, playing = caption.buttons[PLAY], caption.channel == self._playing
             play.setText("Stop" if playing else PLAY)

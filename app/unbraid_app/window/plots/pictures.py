@@ -13,6 +13,7 @@ from unbraid.data.progress import Job
 from unbraid.views.pictures import Tiles, fine_pictures, sketch_pictures
 from unbraid.views.signals import Signals
 from unbraid_app.window.plots.channels import ChannelView
+from unbraid_app.window.plots.items import add_item, fit_length
 from unbraid_app.window.theme import DARK
 
 MOST_PICTURES = 12
@@ -30,10 +31,9 @@ class _Cell(pg.ViewBox):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(invertY=True, enableMenu=False)
         self.selecting = False
-        self.outline = QGraphicsRectItem()
+        self.outline = add_item(self, QGraphicsRectItem(), z=1)
         self.outline.setPen(pg.mkPen(DARK.curves[1], width=2))
-        self.outline.setZValue(1)
-        self.addItem(self.outline, ignoreBounds=True)
+        self.picture = add_item(self, pg.ImageItem(axisOrder="row-major"))
         self.disableAutoRange()
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
@@ -51,10 +51,9 @@ class PictureGrid(ChannelView):
     selected = Signal(QRect)
     """A rectangle that was dragged while `selecting`, in the picture's pixels."""
 
-    def __init__(self, name: str, verbs: Sequence[str] = ()) -> None:
-        super().__init__(name, verbs)
-        self.cells: list[tuple[Any, Any]] = []
-        """A view box and its image, for each visible picture."""
+    def __init__(self, name: str, commands: Sequence[str] = ()) -> None:
+        super().__init__(name, commands)
+        self.cells: list[_Cell] = []
         self._region = QRectF(0, 0, 1, 1)
         self.selecting = False
         self._outlined = QRect()
@@ -69,7 +68,7 @@ class PictureGrid(ChannelView):
     def outline(self, region: QRect) -> None:
         """Draw a rectangle on every picture, unless it is empty."""
         self._outlined = region
-        for box, _ in self.cells:
+        for box in self.cells:
             box.selecting = self.selecting
             box.outline.setRect(QRectF(region))
             box.outline.setVisible(not region.isEmpty())
@@ -85,21 +84,21 @@ class PictureGrid(ChannelView):
 
     def zoom_to(self, view: QRectF) -> None:
         changed, self._region = view != self._region, view
-        for box, _ in self.cells:
+        for box in self.cells:
             box.setRange(view, padding=0)
         if changed:
             self.redraw()
             self.zoomed.emit(view)
 
     def zoom_by(self, factor: float) -> None:
-        for box, _ in self.cells[:1]:
+        for box in self.cells[:1]:
             box.scaleBy((factor, factor))
             self.zoom_to(box.viewRect())
 
     def pan_by(self, across: float, down: float) -> None:
         """Where there is nowhere to go up or down, the grid scrolls instead."""
         before = self._region
-        for box, _ in self.cells[:1]:
+        for box in self.cells[:1]:
             box.translateBy(x=across * before.width(), y=down * before.height())
             self.zoom_to(box.viewRect())
         if down and self._region == before:
@@ -114,11 +113,7 @@ class PictureGrid(ChannelView):
 
     def _arrange(self) -> None:
         count = len(self.visible_channels)
-        while len(self.cells) > count:
-            box, _ = self.cells.pop()
-            self.scene().removeItem(box)
-        while len(self.cells) < count:
-            self.cells.append(self._new_cell())
+        fit_length(self.cells, count, self._add_cell, self.scene().removeItem)
         self.outline(self._outlined)
         if not self.signals:
             return
@@ -134,7 +129,7 @@ class PictureGrid(ChannelView):
             caption.show(
                 channel, self.signals.names[channel], room, QPointF(x, y + 4), QPointF(x + room, y + 1)
             )
-            box, _ = self.cells[slot]
+            box = self.cells[slot]
             box.setGeometry(QRectF(x, y + CAPTION_PX, width * scale, height * scale))
             least = min(1, FEWEST_PIXELS / min(height, width))
             box.setLimits(
@@ -149,14 +144,12 @@ class PictureGrid(ChannelView):
         tall = (self.height() + GAP_PX) / math.ceil(count / columns) - GAP_PX - CAPTION_PX
         return float(max(1e-3, min(wide / width, tall / height)))
 
-    def _new_cell(self) -> tuple[Any, Any]:
+    def _add_cell(self) -> _Cell:
         box = _Cell()
         box.dragged.connect(self._on_drag)
-        image = pg.ImageItem(axisOrder="row-major")
-        box.addItem(image, ignoreBounds=True)
         box.sigRangeChangedManually.connect(lambda: self.zoom_to(box.viewRect()))
         self.scene().addItem(box)
-        return box, image
+        return box
 
     def _view(self) -> tuple[range, range, range, int]:
         """The channels, rows and columns in view, and how many screen pixels a picture has."""
@@ -164,7 +157,7 @@ class PictureGrid(ChannelView):
         seen = self._region.toAlignedRect()
         rows = range(max(0, seen.top()), min(height, seen.bottom() + 1))
         columns = range(max(0, seen.left()), min(width, seen.right() + 1))
-        box, _ = self.cells[0]
+        box = self.cells[0]
         side = math.ceil(max(box.width(), box.height(), 1) * self.devicePixelRatioF())
         return self.visible_channels, rows, columns, side
 
@@ -178,9 +171,9 @@ class PictureGrid(ChannelView):
     def _draw(self, drawing: Tiles) -> None:
         rows, columns = drawing.rows, drawing.columns
         place = QRectF(columns.start, rows.start, len(columns) * columns.step, len(rows) * rows.step)
-        for (_, image), shades in zip(self.cells, drawing.shades, strict=True):
-            image.setImage(shades, levels=(0, 255), autoDownsample=True)
-            image.setRect(place)
+        for box, shades in zip(self.cells, drawing.shades, strict=True):
+            box.picture.setImage(shades, levels=(0, 255), autoDownsample=True)
+            box.picture.setRect(place)
 
     def _on_drag(self, dragged: QRectF, ended: bool) -> None:
         height, width = self._shape
@@ -192,6 +185,6 @@ class PictureGrid(ChannelView):
     def _on_click(self, click: Any) -> None:
         if click.double():
             self.reset_zoom()
-        for channel, (box, _) in zip(self.visible_channels, self.cells, strict=True):
+        for channel, box in zip(self.visible_channels, self.cells, strict=True):
             if box.sceneBoundingRect().contains(click.scenePos()):
                 self.picked.emit(channel)

@@ -63,21 +63,21 @@ def render_plot(view: Any, kind: str, figure: FigureSettings = _AS_ON_SCREEN) ->
         figure.width / MM_AN_INCH if figure.width else view.width() / view.logicalDpiX(),
         figure.height / MM_AN_INCH if figure.height else view.height() / view.logicalDpiX(),
     )
-    with THEME.on_paper(view.restyle), _posing(view, (inches * view.logicalDpiX()).toSize()):
+    with THEME.on_paper(view.restyle), _for_print(view, (inches * view.logicalDpiX()).toSize()):
         _WRITERS[kind](view, content, inches, figure.dpi)
     return bytes(content.data().data())
 
 
 @contextmanager
-def _posing(view: Any, size: QSize) -> Iterator[None]:
+def _for_print(view: Any, size: QSize) -> Iterator[None]:
     """Lay the plot out at that size for a while, so that its lettering is neither shrunk nor stretched."""
     shown = view.size()
     try:
-        view.pose(True)
+        view.set_printing(True)
         _lay_out(view, size)
         yield
     finally:
-        view.pose(False)
+        view.set_printing(False)
         _lay_out(view, shown)
 
 

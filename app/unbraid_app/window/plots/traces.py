@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,9 +13,9 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
 
 from unbraid.views.curves import Curves, Interval
-from unbraid_app.window.plots.canvas import Canvas
-from unbraid_app.window.plots.curve import Curve
+from unbraid_app.window.plots.canvas import Canvas, bold
 from unbraid_app.window.plots.divider import Divider
+from unbraid_app.window.plots.items import Curve, add_item
 from unbraid_app.window.theme import THEME
 from unbraid_app.window.widgets.basics import tooltip
 
@@ -43,10 +44,7 @@ class TracePlot(Canvas):
         self._names, self._log, self._minor_marks = curves, log, minor_marks
         self.curves = Curves(len(curves), log=log)
         self.marks: dict[float, str] = {}
-        self._heading = self.addLabel(justify="left")
-        self._heading.setMinimumWidth(0)
-        self.nextRow()
-        self.ci.setSpacing(0)
+        self._heading = self.add_heading()
         self.ci.setContentsMargins(0, 0, TICK_ROOM_PX, 0)
         self.plot = self.add_plot()
         self.plot.setLabel("bottom", html.escape(x_label))
@@ -54,12 +52,11 @@ class TracePlot(Canvas):
         self.plot.getAxis("bottom").setStyle(maxTextLevel=0, hideOverlappingLabels=False)
         self.plot.vb.sigRangeChangedManually.connect(self._hold_zoom)
         self._zoomed = False
-        self._mark_lines = Curve(connect="pairs")
-        self._lines = [Curve(connect="finite", antialias=True) for _ in curves]
-        self._cursor = pg.InfiniteLine()
-        for item in (self._mark_lines, *self._lines, self._cursor):
-            self.plot.vb.addItem(item, ignoreBounds=True)
+        self._mark_lines = add_item(self.plot.vb, Curve(connect="pairs"))
+        self._lines = [self._add_line() for _ in curves]
+        self._cursor = add_item(self.plot.vb, pg.InfiniteLine())
         self.divider = Divider(self.plot.vb, self.small_font)
+        self.resized.connect(self._wrap_heading)
         self.set_labels(name, y_label)
         self.clear_curves()
 
@@ -104,13 +101,10 @@ class TracePlot(Canvas):
     def restyle(self) -> None:
         super().restyle()
         colours = THEME.colours
-        heading = f"<b style='color: {colours.text}'>{html.escape(self._title)}</b>"
-        for line, name, colour in zip(self._lines, self._names, self._colours(), strict=False):
+        for line, colour in zip(self._lines, cycle(self._colours())):
             line.setPen(colour)
-            if name:
-                heading += f" &nbsp;<span style='color: {colour}'>━&nbsp;{html.escape(name)}</span>"
-        self._heading.item.setFont(self.plain_font)
-        self._heading.setText(heading)
+        self._heading.setText(" &nbsp;".join([bold(self._title), *self._legend()]))
+        self._wrap_heading()
         style = Qt.PenStyle.SolidLine if self._minor_marks else Qt.PenStyle.DashLine
         self._mark_lines.setPen(pg.mkPen(colours.faint, style=style))
         self.divider.paint_in(colours.curves[3])
@@ -121,6 +115,13 @@ class TracePlot(Canvas):
             QToolTip.showText(event.globalPos(), tooltip(words), self)
             return True
         return bool(super().viewportEvent(event))
+
+    def _add_line(self, z: float = 0) -> Curve:
+        return add_item(self.plot.vb, Curve(connect="finite", antialias=True), z)
+
+    def _legend(self) -> list[str]:
+        keys = zip(self._names, self._colours(), strict=False)
+        return [f"<span style='color: {ink}'>━&nbsp;{html.escape(name)}</span>" for name, ink in keys if name]
 
     def _colours(self) -> Sequence[str]:
         return THEME.colours.curves

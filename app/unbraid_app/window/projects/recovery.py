@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from unbraid.data.errors import InputError
 from unbraid.data.findings import listing
 from unbraid.data.progress import Job, Progress
-from unbraid_app.window.projects.keeper import Claim
+from unbraid_app.window.projects.queue import FolderLock
 from unbraid_app.window.widgets.basics import button
 from unbraid_app.window.widgets.dialogs import confirm
 from unbraid_app.window.widgets.status import Banner
@@ -29,13 +29,13 @@ class Recovery(Banner):
         self.restore = button("Restore", lambda: self.wanted.emit(), "primary")
         self.discard = button("Discard", lambda: confirm(self, "Discard these runs?", "Discard", self._drop))
         super().__init__(self.restore, self.discard, button("Later", self.hide))
-        self._found: list[tuple[Project, Claim]] = []
+        self._found: list[tuple[Project, FolderLock]] = []
         self.finder = Worker(self)
 
     def search(self, home: Path) -> None:
         self.finder.start(_abandoned(home), self._offer)
 
-    def take(self) -> tuple[Project, Claim]:
+    def take(self) -> tuple[Project, FolderLock]:
         taken = self._found[-1]
         self._offer(self._found[:-1])
         return taken
@@ -47,7 +47,7 @@ class Recovery(Banner):
     def _drop(self) -> None:
         self.take()[1].release(keep=False)
 
-    def _offer(self, found: list[tuple[Project, Claim]]) -> None:
+    def _offer(self, found: list[tuple[Project, FolderLock]]) -> None:
         self._found = found
         self.setVisible(bool(found))
         if found:
@@ -58,22 +58,22 @@ class Recovery(Banner):
             self.words.setText(f"Unbraid ended last time without saving {what}.")
 
 
-def _abandoned(home: Path) -> Job[list[tuple[Project, Claim]]]:
+def _abandoned(home: Path) -> Job[list[tuple[Project, FolderLock]]]:
     """The latest comes last. Folders with nothing unsaved in them are cleared away."""
     found = []
     for folder in (each for each in home.glob("unbraid-*") if each.is_dir()):
         yield Progress("Looking for unsaved work", 0)
-        if not (claim := Claim(folder)).is_ours:
+        if not (lock := FolderLock(folder)).is_ours:
             continue
         from unbraid.projects.project import Project
 
         try:
             project = Project.recovered(folder)
         except InputError:  # A later Unbraid may be able to read it.
-            claim.release(keep=True)
+            lock.release(keep=True)
             continue
         if project.unsaved:
-            found.append((project, claim))
+            found.append((project, lock))
         else:
-            claim.release(keep=False)
+            lock.release(keep=False)
     return sorted(found, key=lambda each: each[1].folder.stat().st_mtime)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from unbraid.data.progress import Job
-from unbraid_app.window.projects.keeper import Keeper
+from unbraid_app.window.projects.queue import ProjectQueue
 from unbraid_app.window.projects.run_list import RunList
 from unbraid_app.window.tab import Page
 from unbraid_app.window.widgets.basics import ActionButton, action
@@ -32,9 +32,9 @@ class Runs(QObject):
     reopened = Signal(object)
     """With the `Work` that a page is to show."""
 
-    def __init__(self, window: QWidget, status: Status, keeper: Keeper) -> None:
+    def __init__(self, window: QWidget, status: Status, queue: ProjectQueue) -> None:
         super().__init__(window)
-        self._window, self._status, self._keeper = window, status, keeper
+        self._window, self._status, self._queue = window, status, queue
         self._listed: object = None
         self.copy_command = action(self, "Copy as &command", partial(self._copy, "command"))
         self.copy_python = action(self, "Copy as &Python", partial(self._copy, "Python"))
@@ -48,40 +48,38 @@ class Runs(QObject):
         self.panel.forget_requested.connect(self._forget)
         self.panel.list.currentRowChanged.connect(self._offer_copying)
         self.panel.closed.connect(self._relist)
-        keeper.changed.connect(self._follow)
+        queue.changed.connect(self._follow)
         self._follow()
 
     def watch(self, page: Page) -> None:
-        page.finished.connect(lambda work: self._keeper.run(partial(_keep, work)))
+        page.finished.connect(lambda work: self._queue.run(partial(_keep, work)))
         page.edited.connect(partial(self._edit, page))
 
     def go_back(self, id: str) -> None:
         self._status.dismiss()
-        self._keeper.run(
-            lambda project: project.reopening(id), self.reopened.emit, partial(self._explain, id)
-        )
+        self._queue.run(lambda project: project.reopening(id), self.reopened.emit, partial(self._explain, id))
 
     def locate(self, id: str, file: InputFile, path: Path) -> None:
-        self._keeper.call(lambda project: project.locate(file, path), lambda _: self.go_back(id))
+        self._queue.call(lambda project: project.locate(file, path), lambda _: self.go_back(id))
 
     @property
     def _chosen(self) -> Entry | None:
         """In the list while that is open, and otherwise the run last shown."""
-        return self._keeper.project.entries.get(self.panel.chosen) if self._keeper.project else None
+        return self._queue.project.entries.get(self.panel.chosen) if self._queue.project else None
 
     def _edit(self, page: Page, id: str, edits: Edits) -> None:
-        self._keeper.call(
+        self._queue.call(
             lambda project: project.edit(id, edits), lambda known: None if known else page.keep_again(id)
         )
 
     def _follow(self) -> None:
-        project = self._keeper.project
+        project = self._queue.project
         if self._listed != (listed := project and (project.entries, project.shown)) or not project:
             self._listed = listed
             self._relist()
 
     def _relist(self) -> None:
-        project = self._keeper.project
+        project = self._queue.project
         entries = list(project.entries.values()) if project else []
         self.panel.show_entries(entries, project.shown if project else "")
         self.show_list.setText(f"R&uns ({len(entries)})" if entries else "R&uns")
@@ -104,7 +102,7 @@ class Runs(QObject):
             self._status.say(f"Copied the run on {entry.title} as {form}. {entry.recipe.caveat}")
 
     def _forget(self, id: str) -> None:
-        forget = partial(self._keeper.call, lambda project: project.forget(id))
+        forget = partial(self._queue.call, lambda project: project.forget(id))
         confirm(self._window, "Remove this run, with its result, from the list?", "Remove", forget)
 
     def _explain(self, id: str, error: Exception) -> None:

@@ -1,7 +1,6 @@
 """Finds the shares of known ingredients in measured mixtures, or maps them over a scene."""
 
 import numpy as np
-from PySide6.QtWidgets import QStackedWidget
 
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Axis
@@ -15,7 +14,7 @@ from unbraid_app.window.player import Player
 from unbraid_app.window.plots.charts import LinePlot, StackPlot, framed
 from unbraid_app.window.plots.panel import ChannelPanel
 from unbraid_app.window.task_page import TaskPage
-from unbraid_app.window.widgets.basics import button, card, column, row
+from unbraid_app.window.widgets.basics import button, card, column, row, stack
 from unbraid_app.window.widgets.column_list import ColumnList
 from unbraid_app.window.widgets.figures import Figures
 from unbraid_app.window.widgets.status import Status
@@ -32,9 +31,7 @@ class ProportionsPage(TaskPage[ProportionsResult]):
         self.bars, self.figures = StackPlot("Shares", "Share"), Figures("Shares")
         self.maps = ChannelPanel("Shares", Player(status, self), empty="Press Run to map each ingredient.")
         self.spectra = LinePlot("Ingredients", "")
-        self._above = QStackedWidget()
-        self._above.addWidget(framed(self.bars))
-        self._above.addWidget(self.maps)
+        self._above = stack(framed(self.bars), self.maps)
         below = row(framed(self.spectra), card(self.figures), shares=[3, 2])
         choices = column(self.summary, self.ingredients, self.as_table, spacing=6)
         self.arrange(choices, column(self.form), column(self._above), below)
@@ -61,8 +58,8 @@ class ProportionsPage(TaskPage[ProportionsResult]):
         self.bars.show_nothing()
         if result and result.measurements:
             self.bars.label_rows(Axis("Measurement", np.array(result.measurements, dtype=object)))
-            stack = learning.stacked(*learning.thinned_rows(result.shares), result.names, bars=True)
-            self.bars.show_stack(stack, (0.4, len(result.shares) + 0.6))
+            bands = learning.stacked(*learning.thinned_rows(result.shares), result.names, bars=True)
+            self.bars.show_stack(bands, (0.4, len(result.shares) + 0.6))
 
     def _advice(self) -> Verdict:
         rest = "" if self.materials.scene else " The other columns are the measured mixtures."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QHeaderView, QTabBar, QWidget
 
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, Progress
@@ -14,7 +14,7 @@ from unbraid_app.window.plots.canvas import Canvas
 from unbraid_app.window.separate.eigenvalues import EigenvaluePane
 from unbraid_app.window.separate.stability import StabilityPane
 from unbraid_app.window.separate.trace_row import TraceRow
-from unbraid_app.window.widgets.basics import card, column, row, tooltip
+from unbraid_app.window.widgets.basics import card, column, row, stack, tooltip
 from unbraid_app.window.widgets.figures import Figures
 from unbraid_app.window.widgets.replay import ReplayBar
 from unbraid_app.window.widgets.status import Status
@@ -38,15 +38,9 @@ class Details(QWidget):
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Details of the run")
         self.tabs.setProperty("role", "small")
-        self._stack = QStackedWidget()
-        for title, pane in {
-            "Progress": self.traces,
-            "Components": card(self.table),
-            "Eigenvalues": self.eigenvalues,
-            "Stability": self.stability,
-        }.items():
+        for title in ("Progress", "Components", "Eigenvalues", "Stability"):
             self.tabs.addTab(title)
-            self._stack.addWidget(pane)
+        self._stack = stack(self.traces, card(self.table), self.eigenvalues, self.stability)
         self.tabs.currentChanged.connect(self._stack.setCurrentIndex)
         self.setLayout(column(self._stack, row(self.tabs, self.replay, spacing=16, shares=[0, 1]), spacing=6))
 

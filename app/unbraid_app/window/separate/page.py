@@ -213,7 +213,7 @@ class SeparatePage(TaskPage["Result"]):
     def _follow_workers(self) -> None:
         super()._follow_workers()
         is_fixed = self.result and not self.result.separator.can("flip")
-        self.panels.outputs.enable_verbs(not self.runner.busy, but=["Flip"] if is_fixed else [])
+        self.panels.outputs.enable_commands(not self.runner.busy, but=["Flip"] if is_fixed else [])
 
     def _follow_view(self) -> None:
         self.panels.player.stop()

@@ -6,8 +6,7 @@ import pyqtgraph as pg
 
 from unbraid.data.arrays import Array
 from unbraid.views.frames import LAYER_TITLES
-from unbraid_app.window.plots.canvas import Canvas
-from unbraid_app.window.theme import THEME
+from unbraid_app.window.plots.canvas import Canvas, bold
 
 
 class FrameView(Canvas):
@@ -34,4 +33,4 @@ class FrameView(Canvas):
         super().restyle()
         for heading, title in zip(self._headings, LAYER_TITLES, strict=True):
             heading.item.setFont(self.font())
-            heading.setText(f"<b style='color: {THEME.colours.text}'>{title}</b>")
+            heading.setText(bold(title))

@@ -117,13 +117,10 @@ class LivePanel(QWidget):
         peaks = self.microphone.feed.peaks
         for channel, meter in enumerate(self.meters):
             meter.setVisible(channel < len(peaks))
-            level = (
-                round(20 * math.log10(peaks[channel]))
-                if channel < len(peaks) and peaks[channel] > 0
-                else -math.inf
-            )
-            shown = max(level, meter.value() - METER_FALL_DB) if self.microphone.listening else -math.inf
-            meter.setValue(int(min(0, max(shown, METER_FLOOR_DB))))
+        for meter, peak in zip(self.meters, peaks, strict=False):
+            level = round(20 * math.log10(peak)) if peak > 0 else METER_FLOOR_DB
+            shown = max(level, meter.value() - METER_FALL_DB, METER_FLOOR_DB)
+            meter.setValue(min(0, shown) if self.microphone.listening else METER_FLOOR_DB)
 
     def _choose_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Record in", str(self._folder)):

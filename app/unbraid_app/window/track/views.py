@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QStackedWidget
 
 from unbraid.data.arrays import Array
 from unbraid.data.mixture import Mixture
@@ -19,7 +18,7 @@ from unbraid.views.signals import Signals
 from unbraid_app.window.plots.pair import PanelPair
 from unbraid_app.window.track.frame_view import FrameView
 from unbraid_app.window.track.trace_grid import TraceGrid
-from unbraid_app.window.widgets.basics import card
+from unbraid_app.window.widgets.basics import card, stack
 from unbraid_app.window.widgets.status import Status
 
 DRAWING_MS = 50
@@ -35,18 +34,10 @@ class TrackViews(QObject):
 
     def __init__(self, status: Status, parent: QObject) -> None:
         super().__init__(parent)
-        self.panels = PanelPair(
-            status,
-            "Input",
-            "Outputs",
-            [],
-            "Press Run to start tracking.",
-            no_input="Press Run to start listening.",
-        )
+        empty, no_input = "Press Run to start tracking.", "Press Run to start listening."
+        self.panels = PanelPair(status, "Input", "Outputs", [], empty, no_input=no_input)
         self.frames, self.traces = FrameView(), TraceGrid()
-        self.data = QStackedWidget()
-        self.data.addWidget(self.panels)
-        self.data.addWidget(card(self.frames, margins=8))
+        self.data = stack(self.panels, card(self.frames, margins=8))
         self._run: TrackTask | None = None
         self._snapshots: list[TrackingSnapshot] = []
         self._soon = QTimer(self, singleShot=True, interval=DRAWING_MS)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QStackedWidget,
     QWidget,
 )
 
@@ -86,8 +87,9 @@ def action(
     *,
     icon: str = "",
     tip: str = "",
+    checkable: bool = False,
 ) -> QAction:
-    made = QAction(text, parent)
+    made = QAction(text, parent, checkable=checkable)
     made.setWhatsThis(tip)
     set_icon(made, icon)
     made.setShortcut(QKeySequence(keys))
@@ -144,6 +146,13 @@ class Card(QFrame):
 def card(*parts: Part, margins: Margins = 6) -> Card:
     made = Card()
     made.setLayout(column(*parts, margins=margins))
+    return made
+
+
+def stack(*widgets: QWidget) -> QStackedWidget:
+    made = QStackedWidget()
+    for each in widgets:
+        made.addWidget(each)
     return made
 
 

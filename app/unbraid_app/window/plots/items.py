@@ -1,9 +1,14 @@
-"""A curve that is as sound in a saved file as on the screen."""
+"""What plots are made of: a curve that is as sound in a saved file as on the screen, and ways to add items."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPen, QTransform
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
+
+Item = TypeVar("Item")
 
 
 class Curve(pg.PlotCurveItem):  # type: ignore[misc]
@@ -26,3 +31,20 @@ class Curve(pg.PlotCurveItem):  # type: ignore[misc]
         painter.setWorldTransform(QTransform())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.strokePath(path, pen)
+
+
+def add_item(box: Any, item: Item, z: float = 0) -> Item:
+    """To a view box, whose range it has no say in. A greater `z` lies on top."""
+    box.addItem(item, ignoreBounds=True)
+    item.setZValue(z)  # type: ignore[attr-defined]
+    return item
+
+
+def fit_length(
+    items: list[Item], count: int, make: Callable[[], Item], remove: Callable[[Item], None]
+) -> None:
+    """Make or remove items at the end of the list until there are `count`."""
+    while len(items) > count:
+        remove(items.pop())
+    while len(items) < count:
+        items.append(make())

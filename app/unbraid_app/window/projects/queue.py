@@ -20,30 +20,32 @@ if TYPE_CHECKING:
     from unbraid.projects.project import Project
 
 Value = TypeVar("Value")
+OnResult = Callable[[Value], object] | None
+OnError = Callable[[Exception], object] | None
 
 
-class Claim:
+class FolderLock:
     """A working folder that belongs to this program. Its lock goes stale when the program ends."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._lock = QLockFile(f"{folder}.lock")
-        self._lock.setStaleLockTime(0)  # Age says nothing: a window may stay open for weeks.
-        self.is_ours = self._lock.tryLock(0)
+        self._file = QLockFile(f"{folder}.lock")
+        self._file.setStaleLockTime(0)  # Age says nothing: a window may stay open for weeks.
+        self.is_ours = self._file.tryLock(0)
 
     def release(self, keep: bool) -> None:
         if not keep:
             shutil.rmtree(self.folder, ignore_errors=True)
-        self._lock.unlock()
+        self._file.unlock()
 
 
 class _Request(NamedTuple):
     job: Job[Any]
-    then: Callable[[Any], object] | None
-    on_error: Callable[[Exception], object] | None
+    then: OnResult[Any]
+    on_error: OnError
 
 
-class Keeper(QObject):
+class ProjectQueue(QObject):
     changed = Signal()
 
     def __init__(self, parent: QObject, status: Status) -> None:
@@ -53,7 +55,7 @@ class Keeper(QObject):
         self.home: Path | None = None
         """Where working folders are kept. Without one they are temporary, and never outlive the window."""
         self._status = status
-        self._claim: Claim | None = None
+        self._lock: FolderLock | None = None
         self._requests: deque[_Request] = deque()
         self.worker = status.new_worker(self, self._fail)
 
@@ -62,14 +64,11 @@ class Keeper(QObject):
         return bool(self.project and self.project.unsaved)
 
     def run(
-        self,
-        job: Callable[[Project], Job[Value]],
-        then: Callable[[Value], object] | None = None,
-        on_error: Callable[[Exception], object] | None = None,
+        self, job: Callable[[Project], Job[Value]], then: OnResult[Value] = None, on_error: OnError = None
     ) -> None:
-        self.queue(self._on_project(job), then, on_error)
+        self.submit(self._on_project(job), then, on_error)
 
-    def call(self, change: Callable[[Project], Value], then: Callable[[Value], object] | None = None) -> None:
+    def call(self, change: Callable[[Project], Value], then: OnResult[Value] = None) -> None:
         def job(project: Project) -> Job[Value]:
             yield from ()
             return change(project)
@@ -83,45 +82,40 @@ class Keeper(QObject):
         else:
             then()
 
-    def queue(
-        self,
-        job: Job[Value],
-        then: Callable[[Value], object] | None = None,
-        on_error: Callable[[Exception], object] | None = None,
-    ) -> None:
+    def submit(self, job: Job[Value], then: OnResult[Value] = None, on_error: OnError = None) -> None:
         self._requests.append(_Request(job, then, on_error))
         if len(self._requests) == 1:
             self.worker.start(job, self._succeed)
 
-    def new_claim(self) -> Claim:
+    def new_lock(self) -> FolderLock:
         home = self.home or Path(tempfile.gettempdir())
         folder = home / f"unbraid-{uuid.uuid4().hex}"
         with writing(home):
             folder.mkdir(mode=0o700, parents=True)
-        return Claim(folder)
+        return FolderLock(folder)
 
-    def switch_to(self, project: Project | None, claim: Claim | None) -> None:
+    def switch_to(self, project: Project | None, lock: FolderLock | None) -> None:
         """The earlier project's working folder goes, with anything unsaved in it."""
-        if self._claim:
-            self._claim.release(keep=False)
-        self.project, self._claim = project, claim
+        if self._lock:
+            self._lock.release(keep=False)
+        self.project, self._lock = project, lock
 
     def shut_down(self) -> None:
         """Whatever is still unsaved stays in `home`, to be offered at the next start."""
         self._requests = deque(each._replace(then=None, on_error=None) for each in self._requests)
         while self.worker.busy:
             self.worker.wait()
-        if self._claim:
-            self._claim.release(keep=self.unsaved and self.home is not None)
-        self.project = self._claim = None
+        if self._lock:
+            self._lock.release(keep=self.unsaved and self.home is not None)
+        self.project = self._lock = None
 
     def _on_project(self, job: Callable[[Project], Job[Value]]) -> Job[Value]:
         if self.project is None:
             yield Progress("Starting", 0)
             from unbraid.projects.project import Project
 
-            self._claim = self.new_claim()
-            self.project = Project(self._claim.folder)
+            self._lock = self.new_lock()
+            self.project = Project(self._lock.folder)
         return (yield from job(self.project))
 
     def _succeed(self, value: object) -> None:
