@@ -1,7 +1,5 @@
 """The main window: a place for each task, with menus above and the status below. Files can be dropped on it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

@@ -1,6 +1,6 @@
 """Channels to look at or listen to, which are worked out only where they are needed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -76,3 +76,16 @@ class Signals:
     def blocks(self, span: range) -> Iterator[slice]:
         for start in range(span.start, span.stop, self.block_rows):
             yield slice(start, min(start + self.block_rows, span.stop))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ComputedSignals(Signals):
+    """Channels that filters work out, such as the sources of a room."""
+
+    compute: Callable[[slice | Array], Array]
+    """Gives rows x channels."""
+
+    is_costly = True
+
+    def read(self, rows: slice | Array, channels: range) -> Array:
+        return np.ascontiguousarray(self.compute(rows).T[channels.start : channels.stop])

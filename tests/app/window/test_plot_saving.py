@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QContextMenuEvent, QImage, QPainter
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
 
 from unbraid.data.errors import InputError
 from unbraid_app.window.plots.saving import PLOT_FORMATS, save_plot
@@ -68,3 +68,17 @@ def test_a_plots_menu_has_only_entries_that_work(separated):
     assert [each.text() for each in menu.actions()] == ["Reset zoom", "Save plot…", "Save for a paper…"]
     assert not plot.plot.vb.menuEnabled()
     menu.close()
+
+
+def test_the_save_dialog_adds_the_ending_of_the_chosen_format(separated, tmp_path):
+    plot = separated.traces.energy
+    plot.contextMenuEvent(QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(), QPoint()))
+    menu = plot.findChild(QMenu)
+    menu.actions()[1].trigger()
+    menu.close()
+    dialog = plot.findChild(QFileDialog)
+    assert not dialog.testOption(QFileDialog.Option.DontConfirmOverwrite)
+    dialog.filterSelected.emit("PDF (*.pdf)")
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "energy"))
+    dialog.accept()
+    assert (tmp_path / "energy.pdf").read_bytes().startswith(b"%PDF")

@@ -226,3 +226,11 @@ def test_unsaved_work_is_offered_once_its_window_has_gone(shell, later, tmp_path
     answer(later, "Discard")
     assert not later.isVisible()
     assert not list(home.iterdir())
+
+
+def test_save_as_suggests_a_project_beside_the_input(shell, separated, recording):
+    shell.projects.save_as.trigger()
+    shell.findChild(QFileDialog).accept()
+    settle(shell)
+    assert shell.projects.path == recording.with_suffix(".unbraid")
+    assert shell.projects.path.is_file()

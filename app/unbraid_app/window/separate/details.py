@@ -79,11 +79,8 @@ class Details(QWidget):
     def plots_to_save(self) -> list[Canvas]:
         for index in (*range(self._stack.count()), self.tabs.currentIndex()):
             self._stack.setCurrentIndex(index)  # A pane has no size until it has been in front.
-        return [
-            *self.traces.plots,
-            self.eigenvalues.plot,
-            *(self.stability.plots if self.stability.found else ()),
-        ]
+        stability = self.stability.plots if self.stability.found else ()
+        return [*self.traces.plots, self.eigenvalues.plot, *stability]
 
 
 def _appraising(result: Result, truth: Mixture | None) -> Job[tuple[Result, ComponentFacts]]:

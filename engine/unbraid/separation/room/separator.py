@@ -22,8 +22,7 @@ from unbraid.separation.room.scoring import filtered_scores, judged_span, overla
 from unbraid.separation.room.spectra import whole_vectors
 from unbraid.separation.screening.recording import Recording
 from unbraid.separation.separator import Ability, Separator, source_names
-from unbraid.views.computed import ComputedSignals
-from unbraid.views.signals import Signals
+from unbraid.views.signals import ComputedSignals, Signals
 
 _VALUES_A_BLOCK = 1 << 18
 _FEWEST_FRAMES_A_BLOCK = 32
