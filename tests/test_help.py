@@ -21,6 +21,7 @@ def test_every_parameter_is_named_and_described(name):
         word for line in re.findall(r"^(\S.*?)(?: :.*)?$", text, re.M) for word in re.split(r"[*, ]+", line)
     }
     assert re.search(r"^(Parameters|Attributes)\n-+$", text, re.M)
+    assert "numpy." not in str(inspect.signature(public))
     assert "{settings}" not in text
     assert [each.name for each in parameters if each.name not in described and each.name[0] != "_"] == []
     assert name == "batch" or all(each.kind != each.VAR_KEYWORD for each in parameters)
@@ -33,3 +34,21 @@ def test_its_example_runs(name, tmp_path, monkeypatch):
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert attempted
     assert not failed
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda X: unbraid.separate(X, components=2), "no setting 'components'. Is it n_components"),
+        (lambda X: unbraid.separate(X, skip_channels=["T7"]), "skip_channels must be text"),
+        (lambda X: unbraid.track(X, minor="no"), "minor must be True or False"),
+        (lambda X: unbraid.load("any.csv", span=(0, 5)), "span must be text"),
+        (lambda X: unbraid.Mixture(X, names=["a"]), "2 channels need as many names"),
+        (lambda X: unbraid.Mixture(X, rate="fast"), "rate must be a number"),
+        (lambda X: unbraid.Mixture(X, kind="film"), "kind must be one of"),
+        (lambda X: unbraid.score(X, X), "the result of a separation"),
+    ],
+)
+def test_an_argument_that_it_does_not_describe_is_refused_by_name(call, cause):
+    with pytest.raises(unbraid.InputError, match=cause):
+        call([[1.0, 2], [3, 5], [4, 1]])

@@ -82,3 +82,12 @@ def test_a_batch_keeps_what_is_done_and_does_the_rest(saved, tmp_path):
     assert unbraid.batch(study, results, n_components=2, overwrite=True).ok
     report = json.loads((results / "first_csv" / "report.json").read_bytes())
     assert {path.name for path in (results / "first_csv").iterdir()} == {*report["files"], "report.json"}
+
+
+def test_a_batch_of_format_1_carries_on_without_a_setting_that_its_method_ignored(tmp_path):
+    study, results = (shutil.copytree(RELEASES[0] / name, tmp_path / name) for name in ("study", "batch"))
+    for path in results.glob("*/report.json"):
+        report = json.loads(path.read_bytes())
+        report["batch"]["choices"] |= {"method": "ica", "quick": True}
+        path.write_text(json.dumps(report))
+    assert str(unbraid.batch(study, results, method="ica", n_components=3, format="npy")) == "2 already done."

@@ -49,7 +49,10 @@ class TaskCommand:
         if not paths:
             return [*lines, "Nothing was saved: name a file with -o."]
         others = f" and {len(paths) - 1} more {'file' if len(paths) == 2 else 'files'}" * (len(paths) > 1)
-        return [*lines, f"Saved {paths[0].name}{others} in {paths[0].parent}"]
+        return [
+            *lines,
+            f"Saved {paths[0].name}{others} in {paths[0].parent if paths[0].parent.name else paths[0].parent.absolute()}",
+        ]
 
 
 def aligned(rows: Sequence[Sequence[str]], whole_in: str = "report.json") -> list[str]:

@@ -55,4 +55,5 @@ class FigurePage(TaskPage[TaskResult]):
         else:
             self._above.addWidget(view := ChannelPanel(figure.title, self._player), 1)
             view.show_signals(figure.signals)
+        self._watch_plots(view)
         return view

@@ -117,8 +117,7 @@ class TaskPage(Page, Generic[AnyResult]):
         halves = Splitter(f"{self.task} sidebar", Qt.Orientation.Horizontal, parts, [SIDEBAR_PX, 1])
         halves.setStretchFactor(1, 1)
         self.setLayout(row(halves))
-        for plot in self.findChildren(Canvas):
-            plot.failed.connect(self.status.show_error)
+        self._watch_plots(self)
 
     def open_files(self, paths: Sequence[Path], reading: ReadingSettings | None = None) -> None:
         self._read(recipe_for(self.task, *paths, reading=reading or ReadingSettings()))
@@ -207,6 +206,10 @@ class TaskPage(Page, Generic[AnyResult]):
         return self.result, [plot for plot in self.findChildren(Canvas) if plot.isVisibleTo(self)]
 
     # The course of a run.
+
+    def _watch_plots(self, view: QWidget) -> None:
+        for plot in view.findChildren(Canvas):
+            plot.failed.connect(self.status.show_error)
 
     def _read(self, recipe: Any) -> None:
         self.status.dismiss()

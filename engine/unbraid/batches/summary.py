@@ -37,7 +37,7 @@ class BatchRow:
     converged: bool | None = None
     seconds: float | None = None
     findings: tuple[str, ...] = ()
-    """Their codes."""
+    """Their codes, after "untrusted" if the verdict is."""
 
     @property
     def ok(self) -> bool:

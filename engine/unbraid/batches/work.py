@@ -18,6 +18,7 @@ from unbraid.data.state import plain
 from unbraid.files.atomic import ResultsExist
 from unbraid.files.checksums import quick_checksum
 from unbraid.files.failures import cause_of, check_readable
+from unbraid.files.format_1 import projects as format_1
 from unbraid.files.naming import as_text
 from unbraid.files.results.records import REPORT, WEB_PAGE, model_file, read_report
 from unbraid.tasks.destination import Destination
@@ -120,7 +121,8 @@ def _change(earlier: dict[str, Any], origin: dict[str, Any], recipe: Recipe, des
     companions = _checksums(recipe.files[0].with_name(name) for name in before["companions"])
     if (origin["inputs"], companions) != (before["inputs"], before["companions"]):
         return "The input has changed."
-    choices = _choices(recipe_for(recipe.task)) | before["choices"]  # One that is new since had its default.
+    # A setting that is newer than those results had its default.
+    choices = _choices(recipe_for(recipe.task)) | format_1.settings(before["choices"])
     if others := [name for name, value in origin["choices"].items() if choices[name] != value]:
         return f"The settings have changed ({', '.join(others)})."
     names = [*earlier["files"], *[WEB_PAGE] * destination.report]
@@ -130,6 +132,7 @@ def _change(earlier: dict[str, Any], origin: dict[str, Any], recipe: Recipe, des
 
 
 def _row(item: BatchItem, status: RowStatus, report: dict[str, Any]) -> BatchRow:
+    codes = ["untrusted"] * (not report.get("trusted", True)) + [each["code"] for each in report["findings"]]
     return BatchRow(
         item.name,
         item.results,
@@ -140,5 +143,5 @@ def _row(item: BatchItem, status: RowStatus, report: dict[str, Any]) -> BatchRow
         method=report.get("method", ""),
         converged=report.get("converged"),
         seconds=report["batch"]["seconds"],
-        findings=tuple(dict.fromkeys(finding["code"] for finding in report["findings"])),
+        findings=tuple(dict.fromkeys(codes)),
     )

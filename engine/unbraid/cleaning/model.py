@@ -1,5 +1,7 @@
 """A saved model, applied to another recording."""
 
+from __future__ import annotations
+
 from pathlib import Path
 
 import numpy as np

@@ -82,6 +82,7 @@ class CleaningResult(RecordingResult):
     @property
     def verdict(self) -> Verdict:
         count, notes = self.separator.count, [finding.message for finding in self.findings]
+        is_blind = self.suggestions is not None and not self.separator.mixture.rate
         if self.removed is not None:
             numbers = ", ".join(str(component + 1) for component in self.removed) or "none"
             headline = f"Of {count} components, these were removed: {numbers}."
@@ -89,14 +90,16 @@ class CleaningResult(RecordingResult):
             headline = f"Applied {as_text(self.saved_model.parent.name)}/{as_text(self.saved_model.name)}."
             notes = notes or ["Its channels were matched by name."]
         else:
-            advice = (
-                "Choose with --remove LIST -o FILE." if self.suggestions else "None looks like an artefact."
-            )
+            none = "None could be judged." if is_blind else "None looks like an artefact."
+            advice = "Choose with --remove LIST -o FILE." if self.suggestions else none
             headline = f"There are {count} components. {advice}"
         notes += [
             f"Component {each.component + 1}, {each.kind}: {each.reason}" for each in self.suggestions or ()
         ]
         warnings = [f"The fit: {self.fit_warning}"] if self.fit_warning else []
+        warnings += [
+            "Without a rate, eyes, heart, hum and muscles cannot be looked for. Set the rate."
+        ] * is_blind
         return Verdict(headline, warnings + notes, trusted=not warnings)
 
     @property

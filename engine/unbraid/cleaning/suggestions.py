@@ -1,5 +1,7 @@
 """Which components look unwanted, and why. Nothing here removes any."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 

@@ -38,7 +38,7 @@ class CleanTask(Task["CleaningResult"]):
     def check_recipe(cls, recipe: Recipe, is_saved: bool) -> None:
         if (recipe.options.remove is not None) != is_saved:
             raise InputError(
-                "--remove and -o go together. Give neither to see what is suggested for removal."
+                "--remove and -o go together. With neither, `unbraid clean` lists what it would suggest."
             )
         if is_saved and not recipe.options.items:
             raise InputError("--remove names no component.")
@@ -83,6 +83,7 @@ def clean(
     data: Data,
     remove: int | str | Iterable[int | str] | None = None,
     *,
+    rate: float | None = None,
     reference: str | None = None,
     saved_model: PathName | None = None,
     **settings: Any,
@@ -97,6 +98,8 @@ def clean(
         Components from 0, and kinds among "eye", "heart", "hum", "muscle" and "reference", which stand for all
         that are suggested as such. Text is read as on the command line, where numbers count from 1: "hum, 5-8".
         Without it, the result has `suggestions` and nothing is removed.
+    rate : float, optional
+        Samples a second, in place of the data's own.
     reference : str, optional
         Channels that recorded the unwanted signal itself. What is like them is suggested too.
     saved_model : path, optional
@@ -114,7 +117,7 @@ def clean(
     >>> random = np.random.default_rng(0)
     >>> hum = 9 * np.sin(2 * np.pi * 50 * np.arange(5000) / 500)
     >>> data = np.column_stack([hum, random.laplace(size=(5000, 2))]) @ random.normal(size=(3, 3))
-    >>> result = unbraid.clean(unbraid.Mixture(data, rate=500), remove="hum")
+    >>> result = unbraid.clean(data, remove="hum", rate=500)
     >>> result.removed, result.cleaned.data.shape
     ([0], (5000, 3))
     >>> [path.name for path in result.save("clean.edf")]
@@ -122,13 +125,14 @@ def clean(
     """
     from unbraid.compute.threads import single_threaded_blas
     from unbraid.data.mixture import as_mixture
+    from unbraid.files.choosing import at_rate
 
     listed = remove if isinstance(remove, Iterable) and not isinstance(remove, str) else [remove]
     items = [each for each in listed if each is not None]
     text = None if remove is None else ",".join(each for each in items if isinstance(each, str))
     options = {"remove": text, "reference": reference, "saved_model": saved_model and Path(saved_model)}
     with single_threaded_blas:
-        result = CleanTask.call({"mixture": as_mixture(data)}, settings | options)
+        result = CleanTask.call({"mixture": at_rate(as_mixture(data), rate)}, settings | options)
     if places := [each for each in items if not isinstance(each, str)]:
         return replace(result, removed=result.separator.checked([*places, *(result.removed or ())]))
     return result

@@ -1,5 +1,7 @@
 """Minimise a user's own potential over matrices with orthonormal columns."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from numbers import Integral
 

@@ -15,3 +15,7 @@ class InputError(ValueError):
     ...     print(error)
     The data is a text or a path; to read a file, use unbraid.load.
     """
+
+
+class InputTypeError(InputError, TypeError):
+    """Also a TypeError, as Python raises for an unknown keyword and scikit-learn for values that are not numbers."""

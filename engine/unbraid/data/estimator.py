@@ -1,5 +1,7 @@
 """What the estimators share. Only they import this module, and with it scikit-learn."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -9,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import check_array
 
 from unbraid.data.arrays import FLOATS, Array, as_table
-from unbraid.data.errors import InputError
+from unbraid.data.errors import InputError, InputTypeError
 from unbraid.data.features import columns_by_name, features_of
 from unbraid.data.mixture import Data
 from unbraid.data.settings import SettingsRecord
@@ -20,10 +22,6 @@ Vector = Literal["row", "column", "refused"]
 
 class NotFittedError(InputError, exceptions.NotFittedError):  # type: ignore[misc]
     """An estimator was used before `fit`."""
-
-
-class InputTypeError(InputError, TypeError):
-    """Also a TypeError, which scikit-learn raises for values that are not numbers."""
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]

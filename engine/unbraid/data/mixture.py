@@ -1,7 +1,11 @@
 """A recording of several channels, with what is known about it."""
 
+from __future__ import annotations
+
+import math
 from dataclasses import dataclass, field
 from datetime import datetime
+from numbers import Real
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -93,6 +97,12 @@ class Mixture(Whole):
         self.names = self.names or numbered_names(self.channels)
         self.units = self.units or [""] * self.channels
         self.resolution = self.resolution or [0.0] * self.channels
+        if {len(self.names), len(self.units)} != {self.channels}:
+            raise InputError(f"{self.channels:,} channels need as many names and units, if they have any.")
+        if not (self.rate is None or (isinstance(self.rate, Real) and 0 < self.rate < math.inf)):
+            raise InputError(f"rate must be a number above 0, not {self.rate!r}.")
+        if self.kind not in (kinds := ("sound", "pictures", "signals")):
+            raise InputError(f"kind must be one of {', '.join(kinds)}, not {self.kind!r}.")
 
     def __repr__(self) -> str:
         rate = f" at {self.rate:g} Hz" if self.rate else ""

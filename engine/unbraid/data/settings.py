@@ -3,15 +3,15 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import Field, dataclass, field, fields
-from functools import cache
+from functools import cache, wraps
 from numbers import Integral, Real
 from operator import attrgetter
 from random import SystemRandom
 from typing import Any, Literal, Self, TypeVar, get_args, get_origin, get_type_hints
 
-from unbraid.data.errors import InputError
+from unbraid.data.errors import InputError, InputTypeError
 from unbraid.data.state import from_fields
 
 Documented = TypeVar("Documented", bound=Callable[..., Any])
@@ -48,6 +48,10 @@ class Setting:
             return
         if self.choices and value not in self.choices:
             raise InputError(f"{self.name} must be one of {', '.join(self.choices)}, not {value!r}.")
+        if self.type is str and not isinstance(value, str):
+            raise InputError(f"{self.name} must be text, as it is typed after {self.flag}, not {value!r}.")
+        if self.type is bool and value not in (True, False):
+            raise InputError(f"{self.name} must be True or False, not {value!r}.")
         if self.limits:
             low, high = self.limits
             number, noun = (Integral, "a whole number") if self.type is int else (Real, "a number")
@@ -103,9 +107,6 @@ class SettingsRecord:
     @classmethod
     def from_values(cls, values: Mapping[str, Any]) -> Self:
         """From saved ones: a setting that is no longer declared is ignored, and a new one has its default."""
-        for each in cls.declared():
-            if each.type is str and not isinstance(values.get(each.name), str | None):
-                raise ValueError(f"{each.name} is not text")
         made: Self = from_fields(cls, dict(values))
         return made
 
@@ -134,12 +135,26 @@ def takes_settings(*records: type[SettingsRecord], rest: bool = False) -> Callab
                     name, inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=each.default)
                 )
             parameters = [*own.values(), *list(signature.parameters.values())[-1:] * rest]
+            target = target if rest else _refusing_others(target, own)
             target.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
         wanted = (name for name in own if name in declared and not re.search(f"^{name} :", text, re.M))
         target.__doc__ = text.replace("{settings}", "\n".join(declared[name].doc for name in wanted))
         return target
 
     return document
+
+
+def _refusing_others(function: Any, names: Collection[str]) -> Any:
+    @wraps(function)
+    def checked(*arguments: Any, **keywords: Any) -> Any:
+        for name in keywords.keys() - names:
+            from difflib import get_close_matches  # Slow enough for `--help` to feel.
+
+            hint = "".join(f" Is it {each}?" for each in get_close_matches(name, names, 1))
+            raise InputTypeError(f"{function.__name__} has no setting {name!r}.{hint}")
+        return function(*arguments, **keywords)
+
+    return checked
 
 
 def _declared(item: Field[Any], hint: Any) -> Setting:

@@ -1,5 +1,7 @@
 """Saves a whole recording, in the format that its path's ending names."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path

@@ -1,5 +1,7 @@
 """Online regression as a scikit-learn estimator."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass

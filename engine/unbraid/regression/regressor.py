@@ -1,5 +1,7 @@
 """scikit-learn's side of a regressor: its targets, its score and the form of its predictions."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Literal, Self

@@ -57,7 +57,7 @@ class EchoSettings(SettingsRecord):
         200.0,
         label="Length (ms)",
         limits=(1, 2000),
-        help="How long the echo rings, which sets the number of the filter's taps.",
+        help="How many milliseconds the echo rings for, which sets the number of the filter's taps.",
     )
     alignment: Literal["auto", "none"] = setting(
         "auto",

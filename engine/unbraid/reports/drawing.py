@@ -64,7 +64,7 @@ def _chart(chart: Chart) -> bytes:
             left, top = 0, top + 15
         parts.append(_text(left, top, name, f'fill="{colour}"'))
         left += width
-    right, bottom = _NARROW - 14, top + 200
+    right, bottom = _NARROW - 26, top + 200
     for tick in _ticks((low, high), 1 if chart.log else 0):
         y = float(_placed(tick, (low, high), (bottom, top + 14)))
         words = f"1e{tick:.0f}" if chart.log else f"{tick:z.6g}"
@@ -73,7 +73,8 @@ def _chart(chart: Chart) -> bytes:
             _text(65, y + 4, words, 'text-anchor="end"'),
         ]
     x, ys = curves.thinned(*across, right - 70)
-    heights = _placed(ys.clip(low, high), (low, high), (bottom, top + 14))
+    is_outside = (ys < low) | (ys > high)
+    heights = _placed(np.where(is_outside, np.nan, ys), (low, high), (bottom, top + 14))
     parts += reversed(
         [_line(_placed(x, across, (70, right)), *each) for each in zip(heights, _COLOURS, strict=False)]
     )
@@ -83,7 +84,7 @@ def _chart(chart: Chart) -> bytes:
 
 
 def _lanes(signals: Signals, channels: range) -> Job[bytes]:
-    mixture, room, parts = signals.mixture, (140, _WIDE - 14), []
+    mixture, room, parts = signals.mixture, (140, _WIDE - 30), []
     waves = yield from exact_waveforms(signals, channels, range(mixture.samples), room[1] - room[0])
     x = _placed(waves.positions, (0, mixture.samples), room)
     for lane, values in zip(channels, waves.normalised(signals.least_peak), strict=False):

@@ -12,17 +12,21 @@ from unbraid.data.verdict import Verdict
 from unbraid.data.version import __version__
 from unbraid.reports.drawing import drawn
 from unbraid.reports.sounds import excerpts
-from unbraid.reports.tables import Columns, tables_of
+from unbraid.reports.tables import tables_of
 from unbraid.views.figures import Figure
 
 
 def web_page(
-    title: str, verdict: Verdict, figures: Sequence[Figure], record: Mapping[str, Any], columns: Columns
+    title: str,
+    verdict: Verdict,
+    figures: Sequence[Figure],
+    record: Mapping[str, Any],
+    rows: Sequence[Sequence[str]],
 ) -> Job[str]:
     """`record` is the run as report.json has it."""
     drawings = yield from drawn(figures)
     playlists = yield from excerpts({each.title: each.signals for each in drawings if each.signals})
-    parts = {"drawings": drawings, "playlists": playlists, "tables": tables_of(record, columns)}
+    parts = {"drawings": drawings, "playlists": playlists, "tables": tables_of(record, rows)}
     return _rendered("page.html", title=title, verdict=verdict, version=__version__, **parts)
 
 

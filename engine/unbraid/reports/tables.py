@@ -6,9 +6,6 @@ from typing import Any
 
 from unbraid.data.findings import listing
 
-Columns = Mapping[str, tuple[str, ...]]
-"""For some keys, the title and the number format."""
-
 MOST_ROWS = 128
 _MOST_LISTED = 12
 _MOST_LETTERS = 200
@@ -35,11 +32,14 @@ class ReportTable:
     header: Sequence[str]
     """Empty where each row is a name and its value."""
     rows: Sequence[Sequence[str]]
-    left_out: int
+
+    @property
+    def left_out(self) -> int:
+        return max(0, len(self.rows) - MOST_ROWS)
 
 
-def tables_of(record: Mapping[str, Any], columns: Columns) -> list[ReportTable]:
-    """A table for each list of records, one for the loose values, one for each group, and the settings."""
+def tables_of(record: Mapping[str, Any], rows: Sequence[Sequence[str]]) -> list[ReportTable]:
+    """The result's own `rows`, or else each list of records; then the loose values, each group, and the settings."""
     lists, groups, loose = [], [], {}
     for key, value in record.items():
         if key in _NOT_SHOWN or _is_empty(value):
@@ -47,35 +47,29 @@ def tables_of(record: Mapping[str, Any], columns: Columns) -> list[ReportTable]:
         if isinstance(value, Mapping):
             groups.append(_named_values(key, value))
         elif isinstance(value, list) and isinstance(value[0], Mapping):
-            lists.append(_records(key, value, columns))
+            lists.append(_records(key, value))
         else:
             loose[key] = value
+    lists = [ReportTable("In numbers", rows[0], rows[1:])] if rows else lists
     return [*lists, *[_named_values("result", loose)] * bool(loose), *groups, _settings(record["settings"])]
 
 
-def _records(key: str, records: Sequence[Mapping[str, Any]], columns: Columns) -> ReportTable:
-    def cell(name: str, value: Any) -> str:
-        return (
-            format(value, columns[name][1]) if name in columns and isinstance(value, float) else _words(value)
-        )
-
-    shown = records[:MOST_ROWS]
-    names = list(dict.fromkeys(name for record in shown for name in record))
-    header = [columns[name][0] if name in columns else _title(name) for name in names]
-    rows = [[cell(name, record.get(name)) for name in names] for record in shown]
-    return ReportTable(_title(key), header, rows, len(records) - len(shown))
+def _records(key: str, records: Sequence[Mapping[str, Any]]) -> ReportTable:
+    names = list(dict.fromkeys(name for record in records[:MOST_ROWS] for name in record))
+    rows = [[_words(record.get(name)) for name in names] for record in records]
+    return ReportTable(_title(key), [_title(name) for name in names], rows)
 
 
 def _named_values(key: str, values: Mapping[str, Any]) -> ReportTable:
     title = _words if key == "weights" else _title  # Those are the user's own names.
     rows = [[title(name), _words(value)] for name, value in values.items() if not _is_empty(value)]
-    return ReportTable(_title(key), [], rows[:MOST_ROWS], max(0, len(rows) - MOST_ROWS))
+    return ReportTable(_title(key), [], rows)
 
 
 def _settings(values: Mapping[str, Any]) -> ReportTable:
     """Under the library's names and unrounded, so that the run can be repeated."""
     rows = [[name, "not set" if value is None else str(value)] for name, value in values.items()]
-    return ReportTable("Settings", [], rows, 0)
+    return ReportTable("Settings", [], rows)
 
 
 def _words(value: Any) -> str:

@@ -1,5 +1,7 @@
 """ICA and PCA as scikit-learn estimators."""
 
+from __future__ import annotations
+
 import warnings
 from abc import ABC, abstractmethod
 from typing import Any, Self, cast

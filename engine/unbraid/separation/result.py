@@ -1,5 +1,7 @@
 """What a separation found, and how it is saved."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,7 +22,7 @@ from unbraid.files.results.records import MODEL, describe_input, write_model
 from unbraid.files.results.signals import SignalFiles, formats_for
 from unbraid.files.results.traces import TRACES, write_traces
 from unbraid.separation.judging.charts import charts_of
-from unbraid.separation.judging.components import COLUMNS, ComponentFacts, as_words
+from unbraid.separation.judging.components import ComponentFacts, as_words
 from unbraid.separation.judging.measures import scores_of
 from unbraid.separation.judging.stability import Stability, analyse_stability
 from unbraid.separation.judging.verdict import gap_note, verdict_on
@@ -110,7 +112,6 @@ class Result(TaskResult):
 
     task = "separate"
     noun = "sources"
-    columns = COLUMNS
 
     settings: SeparationSettings
     method: str
@@ -245,7 +246,7 @@ class Result(TaskResult):
         return facts
 
     def rows(self) -> list[list[str]]:
-        return as_words(self.component_facts())
+        return as_words(self.component_facts(), self.names)
 
     def facts(self) -> Facts:
         facts = {"name": self._files(None).headings} | self.component_facts()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from unbraid.data.errors import InputError
 from unbraid.data.progress import Job, Progress, finish
 from unbraid.data.selection import numbers_in
 from unbraid.data.settings import SettingsRecord, setting, takes_settings
@@ -196,4 +197,6 @@ def score(result: Result, truth: Data) -> Scores:
     from unbraid.data.mixture import as_mixture
     from unbraid.separation.judging.measures import scores_of
 
+    if not hasattr(result, "separator"):
+        raise InputError(f"score takes the result of a separation, not a {type(result).__name__}.")
     return scores_of(result.separator, as_mixture(truth))

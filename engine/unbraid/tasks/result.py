@@ -29,8 +29,6 @@ class TaskResult(Stateful, ABC):
     """Its name in the list of tasks."""
     noun: ClassVar[str] = "results"
     """What a folder of its files is called, after the input's name."""
-    columns: ClassVar[Mapping[str, tuple[str, ...]]] = {}
-    """For keys among its facts, the title and the number format to show them with."""
 
     if TYPE_CHECKING:  # Each may be a field or a property.
 
@@ -161,7 +159,7 @@ class TaskResult(Stateful, ABC):
         from unbraid.reports.pages import web_page  # Only a report waits for the template library.
 
         shown = self.figures() if figures is None else figures
-        text = yield from web_page(self.title, self.verdict, shown, record, self.columns)
+        text = yield from web_page(self.title, self.verdict, shown, record, self.rows())
         path.write_bytes(text.encode(errors="replace"))
 
     def __repr__(self) -> str:

@@ -1,5 +1,7 @@
 """The trackers as a scikit-learn estimator."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,5 +1,7 @@
 """Follows the SVD of a matrix that is given whole each time."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Self
 

@@ -92,7 +92,8 @@ def weights_chart(history: Array, stride: int, names: Sequence[str]) -> Chart:
     """Of the heaviest inputs."""
     rows, weights = thinned_rows(history, stride)
     shown = _heaviest(weights, MOST_BANDS)
-    return Chart("Weights", rows, weights[:, shown].T, [names[each] for each in shown], "Row", "Weight")
+    title = "Weights" + f": the heaviest {len(shown)} of {len(names):,}" * (len(shown) < len(names))
+    return Chart(title, rows, weights[:, shown].T, [names[each] for each in shown], "Row", "Weight")
 
 
 def rows_span(total: int) -> Interval:

@@ -224,3 +224,9 @@ def test_a_saved_model_cleans_a_folder_and_a_change_to_it_is_noticed(folder, out
     assert "report.html is missing" in unbraid.batch(folder, output, report=True, **choices).rows[0].message
     fit.flipped(1).save(tmp_path / "fit", overwrite=True)
     assert str(unbraid.batch(folder, output, **choices)) == "3 outdated."
+
+
+def test_the_table_says_which_results_are_not_to_be_trusted(folder, output):
+    np.save(folder / "noise.npy", np.random.default_rng(0).normal(size=(4000, 3)))
+    unbraid.batch(folder, output, task="regress", target="3")
+    assert [name for name, row in table(output).items() if "untrusted" in row["Findings"]] == ["noise.npy"]

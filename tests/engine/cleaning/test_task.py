@@ -96,3 +96,14 @@ def test_a_saved_model_is_never_replaced_and_its_result_comes_back_from_its_stat
 def test_the_formats_on_offer_are_those_of_the_writers():
     offered = {ending[1:] for each in WRITERS for ending in each.suffixes.split(";")[0].split()}
     assert set(RECORDING_FORMATS) == offered
+
+
+@pytest.mark.parametrize("remove", [None, "hum"])
+def test_no_all_clear_is_given_without_a_rate(remove):
+    random = np.random.default_rng(0)
+    hum = 9 * np.sin(2 * np.pi * 50 * np.arange(5000) / 500)
+    data = np.column_stack([hum, random.laplace(size=(5000, 2))]) @ random.normal(size=(3, 3))
+    blind, told = (unbraid.clean(data, remove, rate=rate) for rate in (None, 500))
+    assert (blind.verdict.trusted, told.verdict.trusted) == (False, True)
+    assert "Set the rate" in str(blind.verdict)
+    assert [each.kind for each in told.suggestions] == ["hum"]

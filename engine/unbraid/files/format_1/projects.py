@@ -1,4 +1,4 @@
-"""A project's runs and packs, from format 1 to format 2."""
+"""A project's runs and packs, and a batch's settings, from format 1 to format 2."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,14 +16,18 @@ _MEASURES = ("step", "seconds", "kinetic", "potential", "heat", "orthonormality"
 
 
 def run(saved: State) -> State:
-    """The true sources and a saved model have become options, and settings that a method ignored are refused."""
+    """The true sources and a saved model have become options of the tasks that take them."""
     recipe = saved["recipe"]
     model = "saved_model" if recipe["task"] == "clean" else "model"
     options = recipe["options"] | {"truth": recipe["truth"], model: recipe["model"]}
-    ignored = _IGNORED_BY.get(recipe["settings"].get("method"), "").split()
-    settings = {name: value for name, value in recipe["settings"].items() if name not in ignored}
     given = {name: value for name, value in options.items() if value}
-    return saved | {"recipe": recipe | {"options": given, "settings": settings}}
+    return saved | {"recipe": recipe | {"options": given, "settings": settings(recipe["settings"])}}
+
+
+def settings(values: State) -> State:
+    """Of a run or a batch, without those that its method ignored: they are refused now."""
+    ignored = _IGNORED_BY.get(values.get("method", ""), "").split()
+    return {name: value for name, value in values.items() if name not in ignored}
 
 
 def pack(tree: State, decode: Callable[[Any], Any], records: list[Any]) -> Any:

@@ -1,5 +1,6 @@
 """What is known about each component, for the report and as a table for people."""
 
+from collections.abc import Mapping
 from typing import Any
 
 ComponentFacts = dict[str, list[Any]]
@@ -23,9 +24,11 @@ COLUMNS = {
 """The title, the number format and the meaning."""
 
 
-def as_words(facts: ComponentFacts) -> list[list[str]]:
+def as_words(facts: ComponentFacts, names: Mapping[int, str] = {}) -> list[list[str]]:
     """A row of titles, then a row for each component, which starts with its number."""
-    columns = [["Source", *(str(index + 1) for index in range(len(facts["model"])))]]
+    columns = [
+        ["Source", *(f"{index + 1} {names.get(index, '')}".strip() for index in range(len(facts["model"])))]
+    ]
     for key, values in facts.items():
         title, style, _ = COLUMNS[key]
         columns.append([title, *(format(value, style) for value in values)])

@@ -24,7 +24,7 @@ from unbraid.views.signals import Signals
 
 _MATRIX = "matrix.csv"
 _DRAWS = 8
-_HOW_TO_SCORE = "To score their separation, give `unbraid separate` the same sources after --truth."
+_HOW_TO_SCORE = "To score their separation, give it the same sources as its truth (--truth)."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,6 +79,13 @@ class Trial(TaskResult):
     @property
     def formats(self) -> tuple[str, ...]:
         return formats_for(self.mixture)
+
+    def rows(self) -> Sequence[Sequence[str]]:
+        weights = ([f"{weight:.4g}" for weight in row] for row in self.matrix)
+        return [
+            ["", *self.truth.names],
+            *([name, *row] for name, row in zip(self.mixture.names, weights, strict=True)),
+        ]
 
     def figures(self) -> Sequence[Figure]:
         return [Channels("Mixtures", Signals.of(self.mixture)), Channels("Sources", Signals.of(self.truth))]
