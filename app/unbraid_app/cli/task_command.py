@@ -48,10 +48,11 @@ class TaskCommand:
         ]
         if not paths:
             return [*lines, "Nothing was saved: name a file with -o."]
+        folder = paths[0].parent
         others = f" and {len(paths) - 1} more {'file' if len(paths) == 2 else 'files'}" * (len(paths) > 1)
         return [
             *lines,
-            f"Saved {paths[0].name}{others} in {paths[0].parent if paths[0].parent.name else paths[0].parent.absolute()}",
+            f"Saved {paths[0].name}{others} in {folder if folder.name else folder.absolute()}",
         ]
 
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLayout, QWidget
 
-from unbraid.data.progress import Job
+from unbraid.data.progress import Job, at_once
 from unbraid.data.verdict import Verdict
 from unbraid.files.settings import ReadingSettings
 from unbraid.projects.work import Work, new_id, reading_work
@@ -198,8 +198,7 @@ class TaskPage(Page, Generic[AnyResult]):
 
     def _kept(self, work: Work) -> Job[Work]:
         """With anything more that going back to it takes. This runs off the interface thread."""
-        yield from ()
-        return work
+        return at_once(work)
 
     def _exported(self) -> tuple[AnyResult, Sequence[Canvas]]:
         assert self.result

@@ -42,7 +42,7 @@ def copied(state: Any) -> Any:
     """
     branches = [
         np.ndarray(each.shape, each.dtype, _join((_MARGIN, each, _MARGIN)), len(_MARGIN))
-        if type(each) is np.ndarray
+        if isinstance(each, np.ndarray)
         else each and copied(each)
         for each in state
     ]

@@ -18,4 +18,4 @@ class InputError(ValueError):
 
 
 class InputTypeError(InputError, TypeError):
-    """Also a TypeError, as Python raises for an unknown keyword and scikit-learn for values that are not numbers."""
+    """Also a TypeError, as for an unknown keyword, or in scikit-learn for values that are not numbers."""

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from unbraid.data.arrays import Array, as_table
 from unbraid.data.channels import Annotation, Axis, Channel, numbered_names
+from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding, listing
 from unbraid.data.state import Whole
 from unbraid.data.storage import Storage, stamp_of

@@ -17,6 +17,12 @@ class Progress:
 Job = Generator[Progress, None, Outcome]
 
 
+def at_once(outcome: Outcome) -> Job[Outcome]:
+    """A job with nothing to do."""
+    yield from ()
+    return outcome
+
+
 def finish(job: Generator[Any, None, Outcome], watch: Callable[[Any], object] = lambda _: None) -> Outcome:
     """Run a job to its end, and return what it returns. `watch` sees each report, and drops the job by raising."""
     with closing(job):

@@ -39,7 +39,7 @@ class ReportTable:
 
 
 def tables_of(record: Mapping[str, Any], rows: Sequence[Sequence[str]]) -> list[ReportTable]:
-    """The result's own `rows`, or else each list of records; then the loose values, each group, and the settings."""
+    """The result's own `rows`, or else each list of records; then loose values, groups and the settings."""
     lists, groups, loose = [], [], {}
     for key, value in record.items():
         if key in _NOT_SHOWN or _is_empty(value):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from unbraid.data.findings import Finding, listing
 from unbraid.data.mixture import Mixture
-from unbraid.data.progress import Job, finish
+from unbraid.data.progress import Job, at_once, finish
 from unbraid.data.state import Stateful, plain
 from unbraid.data.verdict import Verdict
 from unbraid.files.naming import PathName, as_text
@@ -93,8 +93,7 @@ class TaskResult(Stateful, ABC):
 
     def adding(self) -> Job[Self]:
         """The same, with the extras that its task's `save` takes as keywords."""
-        yield from ()
-        return self
+        return at_once(self)
 
     def save(
         self,

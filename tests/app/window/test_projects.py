@@ -13,6 +13,7 @@ from unbraid.demos.catalogue import DEMOS
 from unbraid_app.main import main
 from unbraid_app.window.shell import Shell
 from unbraid_app.window.tabs import TABS
+from unbraid_app.window.widgets.settings_dialog import SettingsDialog
 
 
 @pytest.fixture
@@ -234,3 +235,17 @@ def test_save_as_suggests_a_project_beside_the_input(shell, separated, recording
     settle(shell)
     assert shell.projects.path == recording.with_suffix(".unbraid")
     assert shell.projects.path.is_file()
+
+
+def test_a_trial_mixture_is_a_run_to_go_back_to_and_to_copy(shell, page, recording, later, tmp_path):
+    studies.opened(shell, 0, recording).input_tools.mix.trigger()
+    dialog = page.findChild(SettingsDialog)
+    dialog.form.fill("snr", "20")
+    dialog.accept()
+    settle(shell)
+    exec(copied(shell.projects.runs.copy_python), names := {})
+    later.open_files([saved(shell, tmp_path / "study.unbraid")])
+    settle(later)
+    assert (later.host.page.mixture.data == page.mixture.data).all()
+    assert (names["result"].mixture.data == page.mixture.data).all()
+    assert later.host.page.work.inputs["truth"].paths == [recording]

@@ -40,7 +40,7 @@ class ComparePage(TaskPage[Comparison]):
 
     def __init__(self, status: Status) -> None:
         super().__init__(status)
-        self.tools, self.rules = InputTools(self.loader), RuleBoxes()
+        self.tools, self.rules = InputTools(self), RuleBoxes()
         tip = "Wait after each step, to watch and to steer. Turn it off to compare times."
         self.slow = check_box("Slow motion", tip)
         self.guide, self.table, self.path, self.curves = Guide(), RuleTable(), PathPlot(), CurveRow()
@@ -58,7 +58,6 @@ class ComparePage(TaskPage[Comparison]):
         self._next_frame = QTimer(self, singleShot=True)
         self._next_frame.timeout.connect(self._draw)
         self.tools.truth_loaded.connect(lambda work: self.take(replace(work, result=None)))
-        self.tools.mixed.connect(self.take)
         self.guide.scene_chosen.connect(self._play)
         self.table.itemSelectionChanged.connect(self._show_outputs)
         self.slow.toggled.connect(self._steer)

@@ -35,7 +35,7 @@ from unbraid_app.window.separate.playback import StepPlayback
 from unbraid_app.window.tab import Opener
 from unbraid_app.window.task_page import TaskPage
 from unbraid_app.window.widgets.basics import column
-from unbraid_app.window.widgets.input_tools import InputTools, making_demo
+from unbraid_app.window.widgets.input_tools import InputTools, making_demo, to_separate
 from unbraid_app.window.widgets.status import Status
 from unbraid_app.window.worker import State
 
@@ -61,7 +61,7 @@ class SeparatePage(TaskPage["Result"]):
         self.panels = PanelPair(
             status, "Mixtures", "Sources", ["Flip"], "Press Run to separate the mixtures."
         )
-        self.input_tools = InputTools(self.loader)
+        self.input_tools = InputTools(self)
         self.picture_tools = PictureTools(self.panels.inputs, self.form)
         self.history, self.details = History(self), Details(status)
         self.traces, self.replay = self.details.traces, self.details.replay
@@ -76,7 +76,6 @@ class SeparatePage(TaskPage["Result"]):
         self.history.recorded.connect(self._keep_edits)
         self.cleaning.toggled.connect(self._follow_view)
         self.cleaning.model_applied.connect(self._take_model)
-        self.input_tools.mixed.connect(self.take)
         self.input_tools.truth_loaded.connect(self._take_truth)
         self.picture_tools.mosaic_toggled.connect(self._split_mosaic)
         self.details.eigenvalues.chosen.connect(self._run_for)
@@ -118,6 +117,8 @@ class SeparatePage(TaskPage["Result"]):
             self.take(work)
             self.form.show_settings((work.result or work.recipe).settings)
             self.cleaning.marks.fill()
+        elif work.recipe.task == "mix":
+            self.take(to_separate(self.task, work))
         else:
             self.take(keeping.before_model(work))
             self._show_model(work.result, self.work)

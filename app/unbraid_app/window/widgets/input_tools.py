@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from unbraid.data.mixture import Mixture
-from unbraid.data.progress import Job, Progress
+from unbraid.data.progress import Job, Progress, at_once
 from unbraid.demos.catalogue import Demo
 from unbraid.files.loading import read_files
 from unbraid.files.settings import ReadingSettings
@@ -18,10 +19,10 @@ from unbraid.separation.trials.mixing import Trial, matrix_for
 from unbraid.separation.trials.settings import MixingSettings
 from unbraid.separation.trials.task import MixTask
 from unbraid.tasks.listing import recipe_for
+from unbraid_app.window.task_page import TaskPage
 from unbraid_app.window.widgets.basics import ActionButton, action, column, label
 from unbraid_app.window.widgets.settings_dialog import SettingsDialog
 from unbraid_app.window.widgets.settings_form import SettingsForm
-from unbraid_app.window.worker import Worker
 
 
 class MixDialog(SettingsDialog):
@@ -46,12 +47,10 @@ class InputTools(QWidget):
 
     truth_loaded = Signal(Work)
     """The work that was last followed, now with its true sources."""
-    mixed = Signal(Work)
-    """A new one, not yet run."""
 
-    def __init__(self, loader: Worker) -> None:
+    def __init__(self, page: TaskPage[Any]) -> None:
         super().__init__()
-        self._loader = loader
+        self._page, self._loader = page, page.loader
         tip = "If you have the sources by themselves, runs are scored against them."
         self.choose_truth = action(self, "Load &true sources…", self._choose_truth, tip=tip)
         tip = "Mix the open channels, to see how well they come apart again."
@@ -91,7 +90,12 @@ class InputTools(QWidget):
     def _ask_how_to_mix(self) -> None:
         def take(trial: Trial) -> None:
             title = f"Trial mixture of {sources.title if sources.paths else 'the demo'}"
-            self.mixed.emit(_made(work.recipe.task, title, trial.mixture, sources, work.is_demo))
+            is_as_read = any(sources is each for each in work.inputs.values())
+            reading = ReadingSettings(**sources.storage.choices)
+            recipe = recipe_for("mix", *sources.paths * is_as_read, settings=trial.settings, reading=reading)
+            mixing = Work(title, recipe, {"mixture": sources}, trial, is_demo=work.is_demo)
+            self._page.finished.emit(at_once(mixing))
+            self._page.take(to_separate(self._page.task, mixing))
 
         def start(settings: MixingSettings) -> None:
             self._loader.start(MixTask({"mixture": sources}, settings, MixTask.options).steps(), take)
@@ -109,6 +113,11 @@ def making_demo(task: str, demo: Demo) -> Job[Work]:
         names = [f"True {number + 1}" for number in range(truth.shape[1])]
         truth = replace(mixture, data=truth, names=names, units=[], resolution=[])
     return _made(task, demo.title, mixture, truth, is_demo=True)
+
+
+def to_separate(task: str, mixing: Work) -> Work:
+    trial: Trial = mixing.result
+    return _made(task, mixing.title, trial.mixture, trial.truth, mixing.is_demo)
 
 
 def _made(task: str, title: str, mixture: Mixture, truth: Mixture | None, is_demo: bool) -> Work:
