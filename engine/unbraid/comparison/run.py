@@ -40,7 +40,7 @@ def rounds(
 ) -> Generator[Progress | Comparison, None, Comparison]:
     """Yield how things stand at the start and after each round, then ask for the settings `wanted` for the next.
 
-    With nobody to ask, nobody is watching, and the rounds are spared their reports.
+    With nobody to ask, nobody is watching, and the rounds are spared their snapshots.
     """
     problem = yield from pose(mixture, settings, truth)
     subspace, space = problem.subspace, problem.subspace.space
@@ -75,8 +75,8 @@ def rounds(
         return comparison(traces={rule: each.trace for rule, each in runs.items()}, changes=tuple(changes))
 
     for done in count():
+        yield Progress("Comparing", min(done / settings.max_steps, 1))
         if wanted:
-            yield Progress("Comparing", min(done / settings.max_steps, 1))
             yield snapshot()
         if not (running := [each for each in runs.values() if each.outcome is RuleStatus.UNFINISHED]):
             break

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from unbraid.comparison.rules.catalogue import USUAL_RULES, read_rules
 from unbraid.comparison.settings import LIVE_SETTINGS, ComparisonOptions, ComparisonSettings
 from unbraid.data.errors import InputError
-from unbraid.data.progress import Job, Progress, finish
+from unbraid.data.progress import Job, Progress, at_once
 from unbraid.data.settings import takes_settings
 from unbraid.tasks.destination import Destination
 from unbraid.tasks.recipe import Recipe
@@ -51,9 +51,11 @@ class CompareTask(Task["Comparison"]):
         from unbraid.comparison.run import rounds
 
         mixture, truth = self.inputs["mixture"], self.inputs.get("truth")
-        for report in rounds(
-            mixture, truth, self.options.rules, self.settings, self._wanted, self.maps_surface
-        ):
+        wanted = self._wanted if self.is_watched else None
+        job = rounds(mixture, truth, self.options.rules, self.settings, wanted, self.maps_surface)
+        if not wanted:
+            return (yield from job)
+        for report in job:
             if not isinstance(report, Progress):
                 self._latest, self.can_conclude = report, True
             yield report
@@ -65,8 +67,7 @@ class CompareTask(Task["Comparison"]):
         return self._tuned or self.settings
 
     def conclude(self) -> Job[Comparison]:
-        yield from ()
-        return self._latest
+        return at_once(self._latest)
 
     def repeating(self, recipe: Recipe, result: Comparison) -> Recipe:
         recipe = super().repeating(recipe, result)
@@ -106,10 +107,9 @@ def compare(
     >>> len(race.curves("auto")["total"]) == race.table[0].steps + 1
     True
     """
-    from unbraid.comparison.run import rounds
     from unbraid.compute.threads import single_threaded_blas
     from unbraid.data.mixture import as_mixture
 
-    data, known = as_mixture(mixture), None if truth is None else as_mixture(truth)
+    inputs = {"mixture": as_mixture(mixture), "truth": None if truth is None else as_mixture(truth)}
     with single_threaded_blas:
-        return finish(rounds(data, known, read_rules(rules), ComparisonSettings(**settings)))
+        return CompareTask.call(inputs, settings | {"rules": tuple(read_rules(rules))})

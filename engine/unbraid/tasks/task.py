@@ -44,6 +44,8 @@ class Task(ABC, Generic[AnyResult]):
     saves_one_file: ClassVar[bool] = False
     """Whether the user names a file to save, and not a folder."""
 
+    is_watched = True
+    """False where nobody looks at the snapshots, so that a task may spare itself any that cost time."""
     can_conclude = False
     """Whether a run that is dropped now has something for `conclude` to give."""
     can_continue = False
@@ -90,7 +92,9 @@ class Task(ABC, Generic[AnyResult]):
     def call(cls, inputs: Inputs, keywords: dict[str, Any]) -> AnyResult:
         """A whole run, for the library. The keywords are options and settings."""
         options = cls.options.taken_from(keywords)
-        return finish(cls(inputs, replace(cls.settings, **keywords), options).steps())
+        run = cls(inputs, replace(cls.settings, **keywords), options)
+        run.is_watched = False
+        return finish(run.steps())
 
     @classmethod
     def check_recipe(cls, recipe: Recipe, is_saved: bool) -> None:
@@ -107,6 +111,7 @@ class Task(ABC, Generic[AnyResult]):
         from unbraid.tasks.result import folder_for, heads_of
 
         folder_for(destination, self.check(destination), heads_of(self.inputs).values()).check()
+        self.is_watched = False
         yield
 
     def repeating(self, recipe: Recipe, result: AnyResult) -> Recipe:
