@@ -46,6 +46,8 @@ def test_its_example_runs(name, tmp_path, monkeypatch):
         (lambda X: unbraid.Mixture(X, names=["a"]), "2 channels need as many names"),
         (lambda X: unbraid.Mixture(X, rate="fast"), "rate must be a number"),
         (lambda X: unbraid.Mixture(X, kind="film"), "kind must be one of"),
+        (lambda X: unbraid.mix(X).save("out", stability=True), "save has no setting 'stability'"),
+        (lambda X: unbraid.mix(X).save("out", True), "cannot be saved as true"),
         (lambda X: unbraid.score(X, X), "the result of a separation"),
     ],
 )

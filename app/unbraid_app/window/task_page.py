@@ -14,6 +14,7 @@ from unbraid.data.verdict import Verdict
 from unbraid.files.settings import ReadingSettings
 from unbraid.projects.work import Work, new_id, reading_work
 from unbraid.tasks.listing import recipe_for, task_named
+from unbraid.tasks.recipe import Recipe
 from unbraid.tasks.task import AnyResult, Task
 from unbraid_app.window.exporter import Exporter
 from unbraid_app.window.player import Player
@@ -124,10 +125,7 @@ class TaskPage(Page, Generic[AnyResult]):
 
     def open_batch(self) -> None:
         with self.status.showing_input_errors():
-            work = getattr(self, "work", None)
-            options = self._options() if work else self.declared.options
-            recipe = work.recipe if work else recipe_for(self.task)
-            dialog = BatchDialog(self, replace(recipe, settings=self.form.settings_to_run(), options=options))
+            dialog = BatchDialog(self, replace(self._batch_recipe(), settings=self.form.settings_to_run()))
             dialog.faulted.connect(self.status.show_problem)
             dialog.open()
 
@@ -193,6 +191,13 @@ class TaskPage(Page, Generic[AnyResult]):
         """As the page's own controls have them. Raises `InputError` if they make no run."""
         return self.work.recipe.options
 
+    def _batch_recipe(self) -> Recipe:
+        return (
+            replace(self.work.recipe, options=self._options())
+            if hasattr(self, "work")
+            else recipe_for(self.task)
+        )
+
     def _new_run(self) -> Task[Any]:
         return self.declared(self.work.inputs, self.form.settings_to_run(), self._options())
 
@@ -210,7 +215,7 @@ class TaskPage(Page, Generic[AnyResult]):
         for plot in view.findChildren(Canvas):
             plot.failed.connect(self.status.show_error)
 
-    def _read(self, recipe: Any) -> None:
+    def _read(self, recipe: Recipe) -> None:
         self.status.dismiss()
         self.loader.start(reading_work(recipe), self.take)
 

@@ -12,7 +12,7 @@ from unbraid.batches.summary import SUMMARY, is_summary
 from unbraid.data.errors import InputError
 from unbraid.files.failures import cause_of
 from unbraid.files.naming import as_text, natural_order
-from unbraid.files.results.records import REPORT, read_report
+from unbraid.files.results.records import MODEL, REPORT, read_report, task_of_model
 
 
 @dataclass(frozen=True)
@@ -88,11 +88,9 @@ def _listings(
 
 
 def _is_ours(folder: Path, output: Path) -> bool:
-    return (
-        folder == output
-        or is_summary(folder / SUMMARY)
-        or read_report(folder / REPORT).get("program") == "unbraid"
-    )
+    """Other results, such as trial mixtures, may well be recordings."""
+    is_made = "batch" in read_report(folder / REPORT) or task_of_model(folder / MODEL) is not None
+    return is_made or folder == output or is_summary(folder / SUMMARY)
 
 
 def _name(path: Path) -> str:

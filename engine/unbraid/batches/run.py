@@ -65,7 +65,8 @@ def batch(
         Also write a report.html for each.
     {settings}
     **settings
-        Those of the task's own function, and of its result's `save`. True sources are given as paths.
+        Those of the task's own function, and of its result's `save`. True sources are given as paths, and
+        `remove` and `matrix` as text.
 
     Returns
     -------
@@ -114,6 +115,11 @@ def run_batch(
     destination, recipe = replace(destination, format=format), recipe.with_paths(Path.resolve)
     endings = {ending for kind in task.endings().values() for ending in kind}
     items, table = find_items(folder.resolve(), output, settings, endings), output / SUMMARY
+    for model in recipe.models.values():
+        if any(model.is_relative_to(item.results) for item in items):
+            raise InputError(
+                f"{model}: this batch would replace its own model; choose another folder for the results."
+            )
     if os.path.lexists(table) and not (destination.overwrite or is_summary(table)):
         raise ResultsExist(f"{output}: results already exist there ({SUMMARY}, edited or not from a batch).")
     sizes = {item: item.size for item in items}

@@ -3,9 +3,10 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields
 from functools import cache, wraps
+from inspect import Parameter
 from numbers import Integral, Real
 from operator import attrgetter
 from random import SystemRandom
@@ -126,34 +127,41 @@ def takes_settings(*records: type[SettingsRecord], rest: bool = False) -> Callab
     """
 
     def document(target: Documented) -> Documented:
-        signature, text = inspect.signature(target), inspect.cleandoc(target.__doc__ or "")
-        own = {name: each for name, each in signature.parameters.items() if each.kind != each.VAR_KEYWORD}
-        declared = {each.name: each for record in records for each in record.declared()}
-        if len(own) < len(signature.parameters):
-            for name, each in declared.items():
-                own.setdefault(
-                    name, inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=each.default)
-                )
-            parameters = [*own.values(), *list(signature.parameters.values())[-1:] * rest]
-            target = target if rest else _refusing_others(target, own)
-            target.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-        wanted = (name for name in own if name in declared and not re.search(f"^{name} :", text, re.M))
-        target.__doc__ = text.replace("{settings}", "\n".join(declared[name].doc for name in wanted))
+        text, declared = (
+            inspect.cleandoc(target.__doc__ or ""),
+            [each for record in records for each in record.declared()],
+        )
+        keywords = [Parameter(each.name, Parameter.KEYWORD_ONLY, default=each.default) for each in declared]
+        target = with_keywords(target, keywords, rest)
+        docs = {each.name: each.doc for each in declared if not re.search(f"^{each.name} :", text, re.M)}
+        wanted = (name for name in inspect.signature(target).parameters if name in docs)
+        target.__doc__ = text.replace("{settings}", "\n".join(docs[name] for name in wanted))
         return target
 
     return document
 
 
-def _refusing_others(function: Any, names: Collection[str]) -> Any:
+def with_keywords(function: Any, keywords: Iterable[Parameter], rest: bool = False) -> Any:
+    """With these in place of its `**` parameter, if it has one. Unless that is to `rest`, others are refused."""
+    signature = inspect.signature(function)
+    *own, last = signature.parameters.values()
+    if last.kind != last.VAR_KEYWORD:
+        return function
+    own += [
+        each.replace(kind=each.KEYWORD_ONLY) for each in keywords if each.name not in signature.parameters
+    ]
+    names = {each.name for each in own}
+
     @wraps(function)
-    def checked(*arguments: Any, **keywords: Any) -> Any:
-        for name in keywords.keys() - names:
+    def checked(*arguments: Any, **given: Any) -> Any:
+        for name in () if rest else given.keys() - names:
             from difflib import get_close_matches  # Slow enough for `--help` to feel.
 
             hint = "".join(f" Is it {each}?" for each in get_close_matches(name, names, 1))
             raise InputTypeError(f"{function.__name__} has no setting {name!r}.{hint}")
-        return function(*arguments, **keywords)
+        return function(*arguments, **given)
 
+    checked.__signature__ = signature.replace(parameters=own + [last] * rest)  # type: ignore[attr-defined]
     return checked
 
 

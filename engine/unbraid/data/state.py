@@ -76,7 +76,7 @@ def plain(value: Any, text: Callable[[str], str] = str) -> Any:
             return {key: plain(each, text) for key, each in state.items()}
         case list():
             return [plain(each, text) for each in state]
-    return state
+    return state.tolist() if hasattr(state, "tolist") else state
 
 
 def fields_of(value: Any, *, but: str = "") -> State:

@@ -205,7 +205,7 @@ class Result(TaskResult):
             For components, in the tables and the report.
         """
         added: dict[str, Any] = {} if names is None else {"names": names}
-        if flips:
+        if len(flips):
             added["separator"] = self.separator.flipped(flips)
         if truth is not None and not (truth is self.truth and self.scores):
             yield Progress("Measuring the sources", 0)

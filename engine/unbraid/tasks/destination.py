@@ -23,6 +23,6 @@ class Destination:
 
     def format_among(self, formats: Sequence[str]) -> str:
         """The one that was asked for, or else the first."""
-        if (format := (self.format or formats[0]).lower()) not in formats:
+        if (format := str(self.format or formats[0]).lower()) not in formats:
             raise InputError(f"These results cannot be saved as {format}; choose from {', '.join(formats)}.")
         return format

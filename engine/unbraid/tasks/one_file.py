@@ -65,8 +65,8 @@ class RecordingResult(TaskResult):
             Replace earlier results. An input is never replaced.
         report : bool, default=False
             Also write a web page, with figures and playable sounds.
-        **extras
-            Those of `adding`.
+        any others
+            As `adding` describes them.
 
         Returns
         -------

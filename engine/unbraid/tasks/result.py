@@ -1,5 +1,6 @@
 """What every task's result can do, given the little that is its own."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from unbraid.data.findings import Finding, listing
 from unbraid.data.mixture import Mixture
 from unbraid.data.progress import Job, at_once, finish
+from unbraid.data.settings import with_keywords
 from unbraid.data.state import Stateful, plain
 from unbraid.data.verdict import Verdict
 from unbraid.files.naming import PathName, as_text
@@ -36,6 +38,11 @@ class TaskResult(Stateful, ABC):
         def settings(self) -> Any: ...
         @property
         def findings(self) -> Sequence[Finding]: ...
+
+    def __init_subclass__(cls) -> None:
+        """Its `save` shows, and takes, the extras of its own `adding`."""
+        _, *extras = inspect.signature(cls.adding).parameters.values()
+        cls.save = with_keywords(inspect.unwrap(cls.save), extras)  # type: ignore[method-assign]
 
     @property
     @abstractmethod
@@ -116,8 +123,8 @@ class TaskResult(Stateful, ABC):
             Replace earlier results. An input is never replaced.
         report : bool, default=False
             Also write report.html, with figures and playable sounds.
-        **extras
-            Those of `adding`.
+        any others
+            As `adding` describes them.
 
         Returns
         -------

@@ -16,3 +16,15 @@ def test_the_window_runs_a_batch_with_the_pages_settings(shell, separated, settl
     assert shown[1] == ["mix.wav", "done", "Converged: 2 sources in 3 channels."]
     assert "1 done and 1 failed." in dialog.note.text()
     assert (tmp_path / "out" / "mix_wav" / "source_02.wav").exists()
+
+
+def test_from_the_cleaning_view_a_batch_cleans(separated, settle, tmp_path):
+    separated.cleaning.set_open(True)
+    separated.open_batch()
+    dialog = separated.findChild(BatchDialog)
+    dialog.output.line.setText(str(tmp_path / "out"))
+    dialog.options.fill("remove", "2")
+    dialog.run.click()
+    settle()
+    assert dialog.table.item(0, 4).text() == "Of 3 components, these were removed: 2."
+    assert (tmp_path / "out" / "mix_wav" / "cleaned.wav").exists()

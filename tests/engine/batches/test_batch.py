@@ -230,3 +230,18 @@ def test_the_table_says_which_results_are_not_to_be_trusted(folder, output):
     np.save(folder / "noise.npy", np.random.default_rng(0).normal(size=(4000, 3)))
     unbraid.batch(folder, output, task="regress", target="3")
     assert [name for name, row in table(output).items() if "untrusted" in row["Findings"]] == ["noise.npy"]
+
+
+def test_a_batch_never_replaces_the_model_that_it_starts_from(folder, output):
+    unbraid.batch(folder, output, task="regress", target="3")
+    before = contents(output)
+    with pytest.raises(unbraid.InputError, match="replace its own model"):
+        unbraid.batch(folder, output, task="regress", model=output / "s1_npy" / "model.npz", overwrite=True)
+    assert contents(output) == before
+
+
+def test_trial_mixtures_are_recordings_and_settings_may_be_numpys(folder, output):
+    unbraid.mix(laplace_sources(3, 2000)).save(folder / "trial")
+    choices = {"subfolders": "search", "pattern": "mixtures*", "n_components": np.int64(2)}
+    assert statuses(unbraid.batch(folder, output, **choices)) == {"trial/mixtures.csv": "done"}
+    assert str(unbraid.batch(folder, output, **choices)) == "1 already done."

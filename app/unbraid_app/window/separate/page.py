@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from PySide6.QtGui import QAction
 
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Mixture
-from unbraid.data.progress import finish
+from unbraid.data.progress import Job, Progress, finish
 from unbraid.data.verdict import Verdict
 from unbraid.demos.catalogue import Demo
 from unbraid.dynamics.snapshot import Snapshot
@@ -22,6 +23,7 @@ from unbraid.projects.work import Work, new_id, reading_work
 from unbraid.separation.judging.measures import counterparts
 from unbraid.separation.screening.regions import may_be_mosaic, split_mosaic
 from unbraid.tasks.listing import recipe_for
+from unbraid.tasks.recipe import Recipe
 from unbraid.tasks.task import Task
 from unbraid_app.window.cleaning.history import History
 from unbraid_app.window.cleaning.view import CleaningView
@@ -58,6 +60,8 @@ class SeparatePage(TaskPage["Result"]):
 
     def __init__(self, status: Status) -> None:
         super().__init__(status)
+        self._split = lru_cache(1)(split_mosaic)
+        """The loader's thread calls it first, since a large picture takes a while."""
         self.panels = PanelPair(
             status, "Mixtures", "Sources", ["Flip"], "Press Run to separate the mixtures."
         )
@@ -147,7 +151,8 @@ class SeparatePage(TaskPage["Result"]):
 
     def _show_input(self) -> None:
         work, is_split = self.work, self.work.recipe.settings.mosaic
-        self.mixture, self.applied = split_mosaic(work.mixture) if is_split else work.mixture, None
+        self.mixture, self.applied = self._split(work.mixture) if is_split else work.mixture, None
+        self._split.cache_clear()
         self.summary.describe(work.title, self.mixture)
         self.picture_tools.start_over(work.mixture, is_split)
         self.panels.show_mixture(self.mixture)
@@ -179,6 +184,11 @@ class SeparatePage(TaskPage["Result"]):
     def _options(self) -> Any:
         """The truth is among the inputs, and the rest is added to a result afterwards."""
         return self.declared.options
+
+    def _batch_recipe(self) -> Recipe:
+        """From the cleaning view, a batch cleans."""
+        recipe = super()._batch_recipe()
+        return recipe_for("clean", *recipe.files, reading=recipe.reading) if self.cleaning.is_open else recipe
 
     def _exported(self) -> tuple[Result, Sequence[Canvas]]:
         self.details.appraiser.wait()
@@ -276,7 +286,14 @@ class SeparatePage(TaskPage["Result"]):
         recipe = replace(
             work.recipe, settings=replace(self.declared.settings, mosaic=split), options=self._options()
         )
-        self.take(Work(work.title, recipe, {"mixture": work.mixture}, is_demo=work.is_demo))
+
+        def splitting() -> Job[Work]:
+            yield Progress("Splitting the mosaic", 0)
+            if split:
+                self._split(work.mixture)
+            return Work(work.title, recipe, {"mixture": work.mixture}, is_demo=work.is_demo)
+
+        self.loader.start(splitting(), self.take)
 
     def _run_for(self, count: int) -> None:
         self._overruled = True
