@@ -48,6 +48,9 @@ def test_its_example_runs(name, tmp_path, monkeypatch):
         (lambda X: unbraid.Mixture(X, kind="film"), "kind must be one of"),
         (lambda X: unbraid.mix(X).save("out", stability=True), "save has no setting 'stability'"),
         (lambda X: unbraid.mix(X).save("out", True), "cannot be saved as true"),
+        (lambda X: unbraid.stream(X), "named by text or a path, not by list"),
+        (lambda X: unbraid.save(X, None), "named by text or a path"),
+        (lambda X: unbraid.regress(X, "1", inputs="none"), "named 'none'"),
         (lambda X: unbraid.score(X, X), "the result of a separation"),
     ],
 )

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from unbraid.data.paths import PathName
 from unbraid.data.progress import finish
-from unbraid.files.naming import PathName
 from unbraid.files.results.folder import ResultsFolder
 from unbraid.tasks.result import TaskResult, input_paths
 

@@ -44,7 +44,7 @@ def run(typed: Namespace) -> int:
     print(
         *aligned(list(zip(*filled, strict=True)), summary.path.name),
         "",
-        f"{summary} The table is in {summary.path}",
+        f"{summary}{summary.caution} The table is in {summary.path}",
         sep="\n",
     )
     for row in summary.rows:

@@ -29,6 +29,8 @@ class Exporter(QObject):
         super().__init__(page)
         self._page, self._status = page, status
         self._suggested = ExportChoice(Path.home(), "", PLOT_FORMATS[0])
+        self._offered: Sequence[str] = ()
+        """At the last export. Its format is suggested again only for a result of the same kind."""
         self._overwrite: Callable[[], None] = lambda: None
         self.worker = status.new_worker(self, self._on_failure)
 
@@ -36,14 +38,15 @@ class Exporter(QObject):
         """`title` names the folder, if the data is in no file."""
         first = next((path for each in result.origins for path in each.paths), None)
         beside, name = (first.absolute().parent, first.stem) if first else (self._suggested.folder, title)
-        suggested = replace(self._suggested, folder=beside / f"{name} {result.noun}")
+        format = self._suggested.format if result.offered_formats == self._offered else ""
+        suggested = replace(self._suggested, folder=beside / f"{name} {result.noun}", format=format)
         dialog = ExportDialog(self._page, suggested, result.offered_formats, result.export_note)
         dialog.chosen.connect(partial(self.export, result, plots))
         self._page.opened.connect(dialog.reject)  # The plots would no longer be those of this result.
         dialog.open()
 
     def export(self, result: TaskResult, plots: Sequence[Canvas], choice: ExportChoice) -> None:
-        self._suggested = replace(choice, folder=choice.folder.parent)
+        self._suggested, self._offered = replace(choice, folder=choice.folder.parent), result.offered_formats
         kind = choice.plot_format
         with self._status.showing_input_errors():
             files = {

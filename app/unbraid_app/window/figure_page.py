@@ -42,7 +42,9 @@ class FigurePage(TaskPage[TaskResult]):
         self._player.stop()
         discard(self._views)
         inputs = [Channels(role.capitalize(), Signals.of(each)) for role, each in self.work.mixtures.items()]
-        self._views = [self._view(figure) for figure in (result.figures() if result else inputs)]
+        own = result.figures() if result else []
+        has_channels = any(isinstance(figure, Channels) for figure in own)
+        self._views = [self._view(figure) for figure in (own if has_channels else [*inputs, *own])]
         rows = result.rows() if result else []
         self.table.show_rows(rows)
         self._table_card.setVisible(len(rows) > 1)

@@ -16,11 +16,11 @@ from unbraid.batches.summary import SUMMARY, BatchRow, BatchSummary, is_summary,
 from unbraid.batches.work import failure, work_on
 from unbraid.compute import threads
 from unbraid.data.errors import InputError
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Progress, finish
 from unbraid.data.settings import takes_settings
 from unbraid.data.state import state_of
 from unbraid.files.atomic import ResultsExist
-from unbraid.files.naming import PathName
 from unbraid.files.results.folder import ResultsFolder
 from unbraid.files.settings import ReadingSettings
 from unbraid.tasks.destination import Destination
@@ -89,7 +89,7 @@ def batch(
     chosen.check_use()
     recipe = Recipe(task, chosen, options.from_values(state_of(options)), reading=reading)
     job = run_batch(
-        Path(folder), Destination(Path(output), format, overwrite, report), recipe, choice, executor
+        as_path(folder), Destination(as_path(output), format, overwrite, report), recipe, choice, executor
     )
     return finish(job, lambda row: progress(row) if progress and isinstance(row, BatchRow) else None)
 

@@ -44,6 +44,10 @@ class BatchRow:
         return self.status in ("done", "kept")
 
     @property
+    def trusted(self) -> bool:
+        return self.ok and "untrusted" not in self.findings
+
+    @property
     def cells(self) -> list[Cell]:
         """Under `TITLES`."""
         converged = {True: "yes", False: "no", None: ""}[self.converged]
@@ -61,6 +65,12 @@ class BatchSummary:
     @property
     def ok(self) -> bool:
         return all(row.ok for row in self.rows)
+
+    @property
+    def caution(self) -> str:
+        """A sentence on the results that are not to be trusted, with a space before it; or nothing."""
+        names = [row.name for row in self.rows if row.ok and not row.trusted]
+        return f" Do not rely on {listing(names)}: see each report." * bool(names)
 
     def __repr__(self) -> str:
         return f"<BatchSummary: {self}>"

@@ -11,10 +11,10 @@ from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
 from unbraid.data.findings import Finding, listing
 from unbraid.data.mixture import Data, Mixture, as_mixture
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, Progress, finish
 from unbraid.data.sampling import spread
 from unbraid.data.selection import find_channel
-from unbraid.files.naming import PathName
 from unbraid.files.results.records import model_file, reading_model
 from unbraid.separation.matrix import MatrixSeparator
 from unbraid.separation.screening.alignment import find_shifts, shifted
@@ -47,7 +47,7 @@ def apply_model(path: PathName, mixture: Data) -> CleaningResult:
     >>> unbraid.apply_model("fit/model.npz", data[3000:]).without([0]).data.shape
     (1000, 2)
     """
-    return finish(applying_model(Path(path), as_mixture(mixture)))
+    return finish(applying_model(as_path(path), as_mixture(mixture)))
 
 
 def applying_model(path: Path, mixture: Mixture) -> Job[CleaningResult]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from unbraid.cleaning.options import CleaningOptions
 from unbraid.data.errors import InputError
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.settings import takes_settings
 from unbraid.files.formats import RECORDING_FORMATS
 from unbraid.separation.settings import SeparationSettings
@@ -21,7 +21,6 @@ from unbraid.tasks.task import Steps, Task
 if TYPE_CHECKING:
     from unbraid.cleaning.result import CleaningResult
     from unbraid.data.mixture import Data
-    from unbraid.files.naming import PathName
 
 
 class CleanTask(Task["CleaningResult"]):
@@ -130,7 +129,7 @@ def clean(
     listed = remove if isinstance(remove, Iterable) and not isinstance(remove, str) else [remove]
     items = [each for each in listed if each is not None]
     text = None if remove is None else ",".join(each for each in items if isinstance(each, str))
-    options = {"remove": text, "reference": reference, "saved_model": saved_model and Path(saved_model)}
+    options = {"remove": text, "reference": reference, "saved_model": saved_model and as_path(saved_model)}
     with single_threaded_blas:
         result = CleanTask.call({"mixture": at_rate(as_mixture(data), rate)}, settings | options)
     if places := [each for each in items if not isinstance(each, str)]:

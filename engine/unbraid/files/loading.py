@@ -8,13 +8,14 @@ from typing import Any
 
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Mixture
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, finish
 from unbraid.data.settings import takes_settings
 from unbraid.data.storage import stamp_of
 from unbraid.files.choosing import as_chosen
 from unbraid.files.failures import check_readable, check_unchanged, reading
 from unbraid.files.formats import SOUND_FILES, SOUND_TRACKS
-from unbraid.files.naming import PathName, as_text, natural_order
+from unbraid.files.naming import as_text, natural_order
 from unbraid.files.settings import ReadingSettings
 
 
@@ -71,7 +72,9 @@ def load(path: PathName, *more_paths: PathName, **settings: Any) -> Mixture:
 
 def read_files(paths: Iterable[PathName], settings: ReadingSettings | None = None) -> Job[Mixture]:
     """`load`, with progress."""
-    files = [file for path in map(Path, paths) for file in (pictures_in(path) if path.is_dir() else [path])]
+    files = [
+        file for path in map(as_path, paths) for file in (pictures_in(path) if path.is_dir() else [path])
+    ]
     settings = settings or ReadingSettings()
     if not files:
         raise InputError("No file was given.")

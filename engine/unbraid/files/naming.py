@@ -3,12 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 from unbraid.data.channels import distinct
-
-PathName = str | PathLike[str]
 
 
 def as_text(name: str) -> str:

@@ -9,9 +9,9 @@ from pkgutil import resolve_name
 
 from unbraid.data.errors import InputError
 from unbraid.data.mixture import Channel, Data, Mixture, as_mixture
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, finish
 from unbraid.files.failures import check_unchanged
-from unbraid.files.naming import PathName
 from unbraid.files.results.folder import ResultsFolder
 
 
@@ -82,7 +82,7 @@ def save(mixture: Data, path: PathName, overwrite: bool = False) -> Saved:
     >>> unbraid.save([[1, 2], [3, 4], [5, 7]], "table.csv").paths[0].name
     'table.csv'
     """
-    return finish(write_recording(as_mixture(mixture), Path(path), overwrite))
+    return finish(write_recording(as_mixture(mixture), as_path(path), overwrite))
 
 
 def suffixes_for(mixture: Mixture) -> list[str]:

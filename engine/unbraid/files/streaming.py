@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from unbraid.data.errors import InputError
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, Progress, finish
 from unbraid.data.settings import takes_settings
 from unbraid.data.storage import stamp_of
@@ -16,7 +17,6 @@ from unbraid.files.choosing import one_span
 from unbraid.files.failures import check_readable, check_unchanged
 from unbraid.files.formats import SOUND_TRACKS
 from unbraid.files.loading import FILE_KINDS, read_files, reader_for
-from unbraid.files.naming import PathName
 from unbraid.files.settings import ReadingSettings
 from unbraid.files.stream import Blocks, Stream, stream_of
 
@@ -60,7 +60,7 @@ def open_stream(paths: Iterable[PathName], settings: ReadingSettings | None = No
     A reader's module may have `stream(paths)`. Where it has none, or that gives None, or `settings` ask for
     more than a rate and a span, the files are read whole.
     """
-    files = [Path(path) for path in paths]
+    files = [as_path(path) for path in paths]
     yield Progress("Opening", 0)
     stamps = tuple(stamp_of(path) for path in files if not path.is_dir())
     stream, settings = _streamed(files), settings or ReadingSettings()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -17,8 +16,8 @@ from unbraid.data.estimator import Vector
 from unbraid.data.features import own_names
 from unbraid.data.findings import Finding
 from unbraid.data.mixture import Data
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.settings import takes_settings
-from unbraid.files.naming import PathName
 from unbraid.files.results.records import save_model
 from unbraid.geometry.spaces import Geometry, Simplex
 from unbraid.regression.learner import Learner
@@ -189,7 +188,7 @@ class OnlineRegressor(Regressor):
         >>> unbraid.OnlineRegressor().fit([[1], [2]], [2, 4]).save("model.npz", overwrite=True)
         """
         self._require_fitted()
-        save_model(Path(path), Model(self.learner_, names=self._names).write, overwrite)
+        save_model(as_path(path), Model(self.learner_, names=self._names).write, overwrite)
 
     @classmethod
     def load(cls, path: PathName) -> Self:

@@ -9,7 +9,7 @@ import numpy as np
 
 from unbraid.compute.state import named_arrays, restore
 from unbraid.data.errors import InputError
-from unbraid.files.naming import PathName
+from unbraid.data.paths import PathName, as_path
 from unbraid.files.results.records import reading_model, write_model
 from unbraid.geometry.spaces import Flat, Simplex
 from unbraid.regression.learner import COUNTS, Learner
@@ -47,7 +47,7 @@ class Model:
 
 
 def load_model(path: PathName) -> Model:
-    path = Path(path)
+    path = as_path(path)
     with reading_model(path, TASK) as saved:
         names = [each.name for each in RegressionSettings.declared() if each.name in saved]
         settings = RegressionSettings(**{name: saved[name].item() for name in names})

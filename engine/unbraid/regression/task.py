@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from unbraid.data.errors import InputError
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, Progress
 from unbraid.data.settings import SettingsRecord, setting, takes_settings
 from unbraid.regression.settings import RegressionSettings
@@ -19,7 +20,6 @@ from unbraid.tasks.task import Steps, Task
 
 if TYPE_CHECKING:
     from unbraid.data.mixture import Data
-    from unbraid.files.naming import PathName
     from unbraid.regression.model import Model
     from unbraid.regression.problem import RegressionProblem
     from unbraid.regression.result import RegressionResult
@@ -164,5 +164,9 @@ def regress(
 
     if settings.get("constraint", "") is None:
         settings["constraint"] = "none"
-    options = {"target": target, "inputs": inputs, "model": model and Path(model)}
+    options = {
+        "target": target,
+        "inputs": [inputs] if isinstance(inputs, str) else inputs,
+        "model": model and as_path(model),
+    }
     return RegressTask.call({"mixture": as_mixture(table)}, options | settings)

@@ -79,7 +79,10 @@ def _chart(chart: Chart) -> bytes:
         [_line(_placed(x, across, (70, right)), *each) for each in zip(heights, _COLOURS, strict=False)]
     )
     turned = f'text-anchor="middle" transform="translate(10 {top + 107}) rotate(-90)"'
-    parts += [_text(0, 0, chart.y_label, turned, 30), *_axis(across, (70, right), bottom, chart.x_label)]
+    parts += [
+        _text(0, 0, chart.y_label, turned, 30),
+        *_axis(across, (70, right), bottom, chart.x_label, least=chart.x.dtype.kind == "i"),
+    ]
     return _svg(_NARROW, bottom + 40, parts)
 
 
@@ -115,10 +118,11 @@ def _pictures(signals: Signals, channels: range) -> Job[bytes]:
     return _svg(_WIDE, math.ceil(len(channels) / across) * tall, parts)
 
 
-def _axis(span: Interval, room: Interval, y: float, title: str) -> list[str]:
+def _axis(span: Interval, room: Interval, y: float, title: str, least: float = 0) -> list[str]:
     middle = 'text-anchor="middle"'
     ticks = [
-        _text(float(_placed(tick, span, room)), y + 16, f"{tick:z,.8g}", middle) for tick in _ticks(span)
+        _text(float(_placed(tick, span, room)), y + 16, f"{tick:z,.8g}", middle)
+        for tick in _ticks(span, least)
     ]
     line = f'<path d="M{room[0]} {y}H{room[1]}" stroke="#8a94a0"/>'
     return [line, *ticks, _text(sum(room) / 2, y + 33, title, middle, 50)]

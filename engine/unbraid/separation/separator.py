@@ -174,7 +174,7 @@ class Separator(Stateful, ABC):
 
     def checked(self, components: Iterable[int]) -> list[int]:
         """Rising, and each once."""
-        chosen = list(components)
+        chosen = list(components) if isinstance(components, Iterable) else [components]
         for component in chosen:
             if component not in range(self.count):
                 raise InputError(f"There is no component {component}: they count from 0 to {self.count - 1}.")

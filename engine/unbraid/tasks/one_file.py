@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from unbraid.data.mixture import Mixture
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, finish
-from unbraid.files.naming import PathName
 from unbraid.files.results.folder import ResultsFolder
 from unbraid.files.saving import check_destination, recording_names, suffixes_for, write_recording
 from unbraid.tasks.destination import Destination
@@ -74,7 +74,7 @@ class RecordingResult(TaskResult):
             The files that were written.
         """
         destination = Destination(
-            Path(path), format, overwrite, report, bool(Path(path).suffix and not format)
+            as_path(path), format, overwrite, report, bool(as_path(path).suffix and not format)
         )
         return finish(finish(self.adding(**extras)).export(destination))
 

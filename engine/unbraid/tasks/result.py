@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from unbraid.data.findings import Finding, listing
 from unbraid.data.mixture import Mixture
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, at_once, finish
 from unbraid.data.settings import with_keywords
 from unbraid.data.state import Stateful, plain
 from unbraid.data.verdict import Verdict
-from unbraid.files.naming import PathName, as_text
+from unbraid.files.naming import as_text
 from unbraid.files.results.folder import ResultsFolder
 from unbraid.files.results.records import REPORT, WEB_PAGE, describe_input, write_report
 from unbraid.files.stream import Stream
@@ -132,7 +133,7 @@ class TaskResult(Stateful, ABC):
             The files that were written.
         """
         return finish(
-            finish(self.adding(**extras)).export(Destination(Path(folder), format, overwrite, report))
+            finish(self.adding(**extras)).export(Destination(as_path(folder), format, overwrite, report))
         )
 
     def export(

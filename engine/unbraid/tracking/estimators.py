@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -15,8 +14,8 @@ from unbraid.data.errors import InputError
 from unbraid.data.estimator import Decomposition, Vector
 from unbraid.data.features import own_names
 from unbraid.data.mixture import Data
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.settings import takes_settings
-from unbraid.files.naming import PathName
 from unbraid.files.results.records import save_model
 from unbraid.tracking.methods import new_tracker, read_tracker, write_tracker
 from unbraid.tracking.settings import Method, TrackingSettings
@@ -177,7 +176,7 @@ class SubspaceTracker(Decomposition):
         >>> unbraid.SubspaceTracker(1).fit([[1, 2], [3, 5]]).save("state.npz", overwrite=True)
         """
         self._require_fitted()
-        save_model(Path(path), lambda file: write_tracker(file, self._tracker, self._names), overwrite)
+        save_model(as_path(path), lambda file: write_tracker(file, self._tracker, self._names), overwrite)
 
     @classmethod
     def load(cls, path: PathName) -> Self:
@@ -199,7 +198,7 @@ class SubspaceTracker(Decomposition):
         >>> unbraid.SubspaceTracker.load("state.npz").n_samples_seen_
         2
         """
-        tracker, names = read_tracker(Path(path))
+        tracker, names = read_tracker(as_path(path))
         resumed = cls(**vars(tracker.settings))
         resumed._adopt(tracker, own_names(names))
         return resumed

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from unbraid.data.errors import InputError
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, Progress
 from unbraid.data.settings import takes_settings
 from unbraid.files.formats import TABLE_FORMATS
@@ -20,7 +20,6 @@ from unbraid.tracking.settings import TrackingOptions, TrackingSettings
 
 if TYPE_CHECKING:
     from unbraid.data.mixture import Data
-    from unbraid.files.naming import PathName
     from unbraid.files.results.spool import ScratchFolder
     from unbraid.files.stream import Stream
     from unbraid.tracking.diagnostics import TrueMixing
@@ -163,4 +162,4 @@ def track(
 
     stream = stream if isinstance(stream, Stream) else stream_of(as_mixture(stream))
     stream = replace(stream, head=at_rate(stream.head, rate))
-    return TrackTask.call({"stream": stream}, settings | {"resume": resume and Path(resume)})
+    return TrackTask.call({"stream": stream}, settings | {"resume": resume and as_path(resume)})

@@ -16,7 +16,7 @@ from unbraid.projects.repeating import as_command
 from unbraid_app.main import main
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
-RUNS = {"format-1": 8, "format-1-variants": 15}
+RUNS = {"format-1": 8, "format-1-variants": 15, "format-2": 8}
 REWORDED = {"files", "verdict", "summary"}
 
 

@@ -6,6 +6,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
+import studies
+import unbraid
 from signals import worst_match
 from unbraid.demos.catalogue import DEMOS
 from unbraid_app.window.widgets.export_dialog import ExportDialog
@@ -211,3 +213,21 @@ def test_many_channels_scroll(shell, page, settle, tmp_path):
     panel.scroll_bar.setValue(panel.scroll_bar.maximum())
     assert len(panel.lanes.lanes) < 40
     assert panel.lanes.captions[-1].text.text() == page.mixture.names[-1]
+
+
+def test_a_format_is_suggested_again_only_for_the_same_kind_of_input(shell, separated, settle, tmp_path):
+    def export(format):
+        separated.export.trigger()
+        dialog = next(each for each in separated.findChildren(ExportDialog) if each.isVisible())
+        suggested = dialog.format.currentData()
+        dialog.format.setCurrentText(format)
+        dialog.folder.show_path(tmp_path / format)
+        dialog.accept()
+        settle()
+        return suggested
+
+    assert [export("FLAC"), export("WAV")] == ["wav", "flac"]
+    unbraid.save(unbraid.Mixture(separated.mixture.data, 250), tmp_path / "eeg.edf")
+    studies.opened(shell, 0, tmp_path / "eeg.edf")
+    studies.run(shell)
+    assert export("NPY") == "csv"

@@ -228,7 +228,7 @@ def test_a_saved_model_cleans_a_folder_and_a_change_to_it_is_noticed(folder, out
 
 def test_the_table_says_which_results_are_not_to_be_trusted(folder, output):
     np.save(folder / "noise.npy", np.random.default_rng(0).normal(size=(4000, 3)))
-    unbraid.batch(folder, output, task="regress", target="3")
+    assert "rely on noise.npy:" in unbraid.batch(folder, output, task="regress", target="3").caution
     assert [name for name, row in table(output).items() if "untrusted" in row["Findings"]] == ["noise.npy"]
 
 

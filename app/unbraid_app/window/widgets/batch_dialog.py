@@ -159,17 +159,20 @@ class BatchDialog(QDialog):
             for across, title in enumerate(_SHOWN):
                 item = QTableWidgetItem(str(cells[title]))
                 item.setToolTip(tooltip(each.message + findings))
-                if not each.ok:
+                if not each.trusted:
                     item.setForeground(QColor(THEME.colours.warning))
                 self.table.setItem(down, across, item)
 
     def _conclude(self, summary: BatchSummary) -> None:
         self.table.setRowCount(0)
-        self._add_rows(sorted(summary.rows, key=lambda each: each.ok))
+        self._add_rows(sorted(summary.rows, key=lambda each: (each.ok, each.trusted)))
         self._follow_worker()
         outdated = any(each.status == "outdated" for each in summary.rows)
         advice = " To redo the outdated, tick Replace and run again." * outdated
-        self._say(f"{summary} The table is saved as {summary.path.name}.{advice}", warn=not summary.ok)
+        self._say(
+            f"{summary}{summary.caution} The table is in {summary.path.name}.{advice}",
+            warn=not all(each.trusted for each in summary.rows),
+        )
 
     def _on_failure(self, error: Exception) -> None:
         message, details = explain(error)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, finish
 from unbraid.data.settings import SettingsRecord, setting, takes_settings
 from unbraid.files.formats import SOUND_FORMATS
@@ -16,7 +16,6 @@ from unbraid.tasks.task import Inputs, Steps, Task
 
 if TYPE_CHECKING:
     from unbraid.data.mixture import Data, Mixture
-    from unbraid.files.naming import PathName
     from unbraid.regression.echo.cancelling import CancellationResult
 
 
@@ -70,7 +69,7 @@ def load_pair(*paths: PathName, **settings: Any) -> tuple[Mixture, Mixture]:
     (8000, 1)
     """
     options, reading = CancelOptions.taken_from(settings), ReadingSettings(**settings)
-    recipe = Recipe("cancel", CancelTask.settings, options, tuple(map(Path, paths)), reading)
+    recipe = Recipe("cancel", CancelTask.settings, options, tuple(map(as_path, paths)), reading)
     inputs = finish(CancelTask.read(recipe))
     return inputs["reference"], inputs["microphone"]
 

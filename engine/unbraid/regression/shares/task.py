@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from unbraid.data.paths import PathName, as_path
 from unbraid.data.progress import Job, finish
 from unbraid.data.settings import SettingsRecord, setting, takes_settings
 from unbraid.files.formats import PICTURE_FORMATS, TABLE_FORMATS
@@ -18,7 +18,6 @@ from unbraid.tasks.task import Inputs, Steps, Task
 
 if TYPE_CHECKING:
     from unbraid.data.mixture import Data
-    from unbraid.files.naming import PathName
     from unbraid.regression.shares.ingredients import Materials
     from unbraid.regression.shares.proportions import ProportionsResult
 
@@ -78,7 +77,7 @@ def load_materials(*paths: PathName, **settings: Any) -> Materials:
     """
     from unbraid.regression.shares.ingredients import read_materials
 
-    return finish(read_materials(list(map(Path, paths)), ReadingSettings(**settings)))
+    return finish(read_materials(list(map(as_path, paths)), ReadingSettings(**settings)))
 
 
 @takes_settings(ProportionSettings)
@@ -112,4 +111,7 @@ def proportions(
     from unbraid.regression.shares.ingredients import Materials
 
     inputs = materials.by_role if isinstance(materials, Materials) else {"table": as_mixture(materials)}
-    return ProportionsTask.call(inputs, {"ingredients": tuple(ingredients)} | settings)
+    return ProportionsTask.call(
+        inputs,
+        {"ingredients": (ingredients,) if isinstance(ingredients, str) else tuple(ingredients)} | settings,
+    )
