@@ -296,8 +296,9 @@ def main(seed, actions, folder, *flags):
     faulthandler.enable()
     user = RandomUser(int(seed), Path(folder).absolute(), demos="--no-demos" not in flags)
     try:
-        for _ in range(int(actions)):
-            user.act()
+        for done in range(5 * int(actions)):  # On a busy machine, no run may have ended by the last action.
+            if done < int(actions) or not user.checked:
+                user.act()
         user.leave()
         assert not user.faults, user.faults
     except Exception:

@@ -46,6 +46,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return FAULT
 
 
+# CPython keeps frames in chunks of 16 kB, and maps and unmaps one at every call across the end of the last.
+# In the midst of an import that can cost a tenth of a second. So large a frame gets a chunk with room to spare.
+main.__code__ = main.__code__.replace(co_stacksize=1 << 15)
+
+
 def _spare_collections() -> None:
     """The libraries make a great many objects that never die. Searching them for garbage outlasts most fits."""
     gc.set_threshold(10_000)

@@ -42,9 +42,8 @@ def work_on(item: BatchItem, recipe: Recipe, destination: Destination, cores: in
 
     try:
         check_lease()
-        job = _bring_up_to_date(
-            item, replace(recipe, files=item.paths), replace(destination, path=item.results)
-        )
+        own = replace(destination, path=item.results, is_free=not os.path.lexists(item.results))
+        job = _bring_up_to_date(item, replace(recipe, files=item.paths), own)
         with keeping_to(cores), single_threaded_blas:
             return finish(job, check_lease)
     except ResultsExist:

@@ -50,6 +50,8 @@ class Attachment(Whole):
 
 def state_of(value: Any) -> Any:
     match value:
+        case None | int() | float():  # Most are, and the tests below are slow.
+            return value
         case Stateful():
             return state_of(value.state())
         case Enum():
@@ -70,6 +72,8 @@ def state_of(value: Any) -> Any:
 def plain(value: Any, text: Callable[[str], str] = str) -> Any:
     """The state of some settings, for JSON or a script: with paths as text, and all text passed through `text`."""
     match state := state_of(value):
+        case None:
+            return None
         case PurePath() | str():
             return text(state if isinstance(state, str) else state.as_posix())
         case dict():

@@ -20,6 +20,8 @@ class Destination:
     """Only for a task that `saves_one_file`. In a batch, it gets a folder like any other."""
     warn: Callable[[str], object] = warnings.warn
     """Is told whatever that one file could not keep."""
+    is_free: bool = False
+    """Whether the folder is known to be absent from one that can be written, and so needs no early check."""
 
     def format_among(self, formats: Sequence[str]) -> str:
         """The one that was asked for, or else the first."""

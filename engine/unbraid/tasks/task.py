@@ -110,7 +110,9 @@ class Task(ABC, Generic[AnyResult]):
         """Around a run whose result is saved at once, so that no time is spent on one that cannot be."""
         from unbraid.tasks.result import folder_for, heads_of
 
-        folder_for(destination, self.check(destination), heads_of(self.inputs).values()).check()
+        names = self.check(destination)
+        if not destination.is_free:
+            folder_for(destination, names, heads_of(self.inputs).values()).check()
         self.is_watched = False
         yield
 
