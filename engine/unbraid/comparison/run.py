@@ -1,6 +1,6 @@
 """One comparison, as a stream of rounds in which every rule takes a step."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import partial
 from itertools import count
 
@@ -13,7 +13,7 @@ from unbraid.comparison.rules.catalogue import RULES
 from unbraid.comparison.rules.makers import MAKERS
 from unbraid.comparison.settings import ComparisonSettings
 from unbraid.comparison.surface import map_surface
-from unbraid.comparison.trace import RuleStatus
+from unbraid.comparison.trace import RuleStatus, RuleTrace
 from unbraid.compute.threads import single_threaded_blas
 from unbraid.data.arrays import Array
 from unbraid.data.errors import InputError
@@ -71,24 +71,28 @@ def rounds(
     )
     changes: list[SettingsChange] = []
 
-    def snapshot() -> Comparison:
-        return comparison(traces={rule: each.trace for rule, each in runs.items()}, changes=tuple(changes))
+    traces: dict[str, RuleTrace] = {}
+    running = list(runs)
+
+    def snapshot(moved: Iterable[str]) -> Comparison:
+        traces.update((rule, runs[rule].trace) for rule in moved)
+        return comparison(traces=traces.copy(), changes=tuple(changes))
 
     for done in count():
         yield Progress("Comparing", min(done / settings.max_steps, 1))
         if wanted:
-            yield snapshot()
-        if not (running := [each for each in runs.values() if each.outcome is RuleStatus.UNFINISHED]):
+            yield snapshot(running)
+        if not (running := [rule for rule in running if runs[rule].outcome is RuleStatus.UNFINISHED]):
             break
         if wanted and (asked := wanted()) is not settings and asked != settings:
             settings = asked
             changes.append(SettingsChange(done, asked.mass, asked.friction, asked.step))
-            for each in running:
-                each.tune(_mechanics(settings, curvature))
+            for rule in running:
+                runs[rule].tune(_mechanics(settings, curvature))
         with single_threaded_blas, np.errstate(all="ignore"):  # a rule is free to overflow
-            for each in running:
-                each.advance(settings.tol)
-    return snapshot()
+            for rule in running:
+                runs[rule].advance(settings.tol)
+    return snapshot(runs)
 
 
 def _check_size(mixture: Mixture, rows: int, rules: Sequence[str]) -> None:

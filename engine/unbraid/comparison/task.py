@@ -36,6 +36,11 @@ class CompareTask(Task["Comparison"]):
     _tuned: ComparisonSettings | None = None
     _latest: Comparison
 
+    @classmethod
+    def warm_up(cls) -> Job[None]:
+        yield Progress("Preparing the rules", 0)
+        compare([[step % 7, step % 5] for step in range(256)], max_steps=1)
+
     def check(self, destination: Destination) -> list[str]:
         from unbraid.comparison.result import FILE_NAMES
 

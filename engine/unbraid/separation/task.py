@@ -64,10 +64,9 @@ class SeparateTask(Task["Result"]):
         import numpy as np
 
         from unbraid.data.mixture import Mixture
-        from unbraid.separation.run import Separation
 
-        sample = Mixture(np.random.default_rng(0).laplace(size=(256, 2)))
-        for _ in Separation(sample, SeparationSettings(max_steps=50)).steps():
+        sample = {"mixture": Mixture(np.random.default_rng(0).laplace(size=(256, 2)))}
+        for _ in SeparateTask(sample, SeparationSettings(max_steps=50), SeparationOptions()).steps():
             yield Progress("Preparing the solver", 0.5)
 
     def check(self, destination: Destination) -> list[str]:
